@@ -1,0 +1,17 @@
+import { Unreadable } from "./failures.js";
+
+export const KIB = 1024;
+export const MIB = 1024 * KIB;
+const GIB = 1024 * MIB;
+
+/** Each is far above what real logs need, and each is listed in docs/reference.md. */
+export const LIMITS = {
+  nesting: { most: 1000, name: "1,000 levels of JSON nesting" },
+  numberBytes: { most: 64 * KIB, name: "64 KiB for one number" },
+  keptBytes: { most: 64 * MIB, name: "64 MiB for the scores, usage and cost fields of one sample" },
+  memberBytes: { most: 16 * GIB, name: "16 GiB for one archive member" },
+} as const;
+
+export function pastLimit(limit: keyof typeof LIMITS, where = "it"): Unreadable {
+  return new Unreadable(`It is refused: ${where} is past the limit of ${LIMITS[limit].name}. Leave it out.`);
+}

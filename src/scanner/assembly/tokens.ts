@@ -1,0 +1,95 @@
+// Finds where a JSON token ends. The input is followed by a zero byte, which ends every token.
+
+export const QUOTE: u8 = 0x22;
+export const BACKSLASH: u8 = 0x5c;
+const MINUS: u8 = 0x2d;
+const PLUS: u8 = 0x2b;
+const POINT: u8 = 0x2e;
+const ZERO: u8 = 0x30;
+const LETTER_E: u8 = 0x65;
+const LETTER_U: u8 = 0x75;
+const LOWER_CASE: u8 = 0x20;
+const SPACE: u8 = 0x20;
+
+const SHORT_ESCAPES = '"\\/bfnrt';
+const isShortEscape = new StaticArray<bool>(256);
+for (let i = 0; i < SHORT_ESCAPES.length; i++) isShortEscape[SHORT_ESCAPES.charCodeAt(i)] = true;
+
+export function isSpace(byte: u8): bool {
+  return byte === SPACE || byte === 0x0a || byte === 0x0d || byte === 0x09;
+}
+
+function isDigit(byte: u8): bool {
+  return <u32>byte - ZERO < 10;
+}
+
+function isHex(byte: u8): bool {
+  return isDigit(byte) || <u32>(byte | LOWER_CASE) - 0x61 < 6;
+}
+
+function isUnicodeEscape(at: usize): bool {
+  if (load<u8>(at, 1) !== LETTER_U) return false;
+  return isHex(load<u8>(at, 2)) && isHex(load<u8>(at, 3)) && isHex(load<u8>(at, 4)) && isHex(load<u8>(at, 5));
+}
+
+/** Passes over a string's text, 16 bytes at a time, to its closing quote or the first byte that is not valid. */
+export function textEnd(start: usize): usize {
+  let at = start;
+  while (true) {
+    const block = v128.load(at);
+    const marks = v128.or(i8x16.eq(block, i8x16.splat(QUOTE)), i8x16.eq(block, i8x16.splat(BACKSLASH)));
+    const stops = i8x16.bitmask(v128.or(marks, i8x16.lt_u(block, i8x16.splat(SPACE))));
+    if (stops === 0) {
+      at += 16;
+      continue;
+    }
+    at += ctz(stops);
+    if (load<u8>(at) !== BACKSLASH) break;
+    if (isShortEscape[load<u8>(at, 1)]) at += 2;
+    else if (isUnicodeEscape(at)) at += 6;
+    else break;
+  }
+  return at;
+}
+
+/** The end of a run of characters that could belong to a number or a word. */
+export function bareEnd(start: usize): usize {
+  let at = start;
+  while (true) {
+    const byte = load<u8>(at);
+    const isLetter = <u32>(byte | LOWER_CASE) - 0x61 < 26;
+    if (!(isDigit(byte) || isLetter || byte === POINT || byte === MINUS || byte === PLUS)) break;
+    at++;
+  }
+  return at;
+}
+
+function digitsEnd(start: usize): usize {
+  let at = start;
+  while (isDigit(load<u8>(at))) at++;
+  return at;
+}
+
+export function isNumber(start: usize, end: usize): bool {
+  let at = load<u8>(start) === MINUS ? start + 1 : start;
+  if (!isDigit(load<u8>(at))) return false;
+  at = load<u8>(at) === ZERO ? at + 1 : digitsEnd(at);
+  if (load<u8>(at) === POINT) {
+    if (!isDigit(load<u8>(at, 1))) return false;
+    at = digitsEnd(at + 1);
+  }
+  if ((load<u8>(at) | LOWER_CASE) === LETTER_E) {
+    at += load<u8>(at, 1) === PLUS || load<u8>(at, 1) === MINUS ? 2 : 1;
+    if (!isDigit(load<u8>(at))) return false;
+    at = digitsEnd(at);
+  }
+  return at === end;
+}
+
+export function isWord(start: usize, end: usize, word: string): bool {
+  if (<i32>(end - start) !== word.length) return false;
+  for (let i = 0; i < word.length; i++) {
+    if (load<u8>(start + i) !== word.charCodeAt(i)) return false;
+  }
+  return true;
+}
