@@ -50,8 +50,10 @@ export function addField(object: Selection, length: usize, selection: Selection)
 export function selectField(object: Selection, start: usize, end: usize): Selection | null {
   if (object.whole) return object;
   const length = end - start;
-  for (let field: Field | null = object.fields; field; field = field.next) {
+  let field = object.fields;
+  while (field) {
     if (field.length === length && memory.compare(field.key, start, length) === 0) return field.selection;
+    field = field.next;
   }
   return object.hasRule || hasEscape(start, end) ? selectByKey(object, start, end) : null;
 }

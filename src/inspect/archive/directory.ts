@@ -1,0 +1,72 @@
+import yauzl from "yauzl";
+import { damaged, messageOf, Unreadable } from "../../failures.js";
+import type { ReadRange } from "../../storage/source.js";
+
+/** An entry of the zip's central directory. */
+export interface Member {
+  /** The name's bytes, one character for each, since a name need not be valid UTF-8. */
+  rawName: string;
+  offset: number;
+  method: number;
+  compressedSize: number;
+  size: number;
+  crc: number;
+}
+
+/** The signatures of the end record and of its ZIP64 form. */
+const END_SIGNATURES = [0x06054b50, 0x06064b50];
+
+class RangeReader extends yauzl.RandomAccessReader {
+  readonly #read: ReadRange;
+
+  constructor(read: ReadRange) {
+    super();
+    this.#read = read;
+  }
+
+  override read(
+    buffer: Buffer,
+    offset: number,
+    length: number,
+    position: number,
+    done: (error: Error | null, bytesRead?: number) => void,
+  ): void {
+    this.#read(position, position + length).then((bytes) => {
+      buffer.set(bytes, offset);
+      done(null, bytes.length);
+    }, done);
+  }
+}
+
+export function nameOf(member: Member): string {
+  return Buffer.from(member.rawName, "latin1").toString();
+}
+
+export async function readDirectory(read: ReadRange, size: number): Promise<Member[]> {
+  const members: Member[] = [];
+  try {
+    const options = { lazyEntries: true, decodeStrings: false, autoClose: false };
+    const zip = await yauzl.fromRandomAccessReaderPromise(new RangeReader(read), size, options);
+    for await (const entry of zip.eachEntry()) {
+      if (entry.isEncrypted()) throw new Unreadable("It is encrypted. Audit a copy with no password.");
+      members.push({
+        rawName: entry.fileNameRaw.toString("latin1"),
+        offset: entry.relativeOffsetOfLocalHeader,
+        method: entry.compressionMethod,
+        compressedSize: entry.compressedSize,
+        size: entry.uncompressedSize,
+        crc: entry.crc32,
+      });
+    }
+    // A damaged count would drop the last entries without a word.
+    const end = Number(zip.readEntryCursor);
+    if (!END_SIGNATURES.includes(Buffer.from(await read(end, end + 4)).readUInt32LE())) {
+      throw damaged("its zip directory holds more entries than it counts");
+    }
+  } catch (error) {
+    if (error instanceof Unreadable) throw error;
+    const isCutShort = messageOf(error).startsWith("End of central directory");
+    throw damaged(isCutShort ? "it is cut short, or is not a zip archive" : "its zip directory is not valid");
+  }
+  return members;
+}

@@ -1,0 +1,87 @@
+import { ZSTDDecoder } from "zstddec/stream";
+import { invariant } from "../../failures.js";
+import { KIB } from "../../limits.js";
+import { exportedFunction, exportedMemory, type WasmFunction } from "../../scanner/wasm.js";
+
+const BUFFER_BYTES = 128 * KIB;
+/** libzstd's `ZSTD_inBuffer` and `ZSTD_outBuffer` are three words: start, size and position. */
+const CURSOR_BYTES = 12;
+const POSITION = 8;
+
+let loading: Promise<WebAssembly.Exports> | undefined;
+
+/** zstddec's own loops hang or pass on damaged input, so only its build of libzstd is used. */
+async function loadLibzstd(): Promise<WebAssembly.Exports> {
+  let exports: WebAssembly.Exports | undefined;
+  class Loader extends ZSTDDecoder {
+    override _init(result: WebAssembly.WebAssemblyInstantiatedSource): void {
+      super._init(result);
+      exports = result.instance.exports;
+    }
+  }
+  // Where `fetch` exists, zstddec uses it to decode base64, which loads Node's whole HTTP client.
+  const fetchProperty = Object.getOwnPropertyDescriptor(globalThis, "fetch");
+  Reflect.deleteProperty(globalThis, "fetch");
+  const loaded = new Loader().init();
+  if (fetchProperty) Object.defineProperty(globalThis, "fetch", fetchProperty);
+  await loaded;
+  invariant(exports, "libzstd is loaded once");
+  return exports;
+}
+
+/** Decodes one member at a time, of any number of frames, through buffers that are reused. */
+export class ZstdStream {
+  readonly #call: (name: string) => WasmFunction;
+  readonly #memory: WebAssembly.Memory;
+  readonly #input: number;
+  readonly #output: number;
+  #context = 0;
+  #isBetweenFrames = false;
+
+  static async create(): Promise<ZstdStream> {
+    loading ??= loadLibzstd();
+    return new ZstdStream(await loading);
+  }
+
+  private constructor(exports: WebAssembly.Exports) {
+    this.#call = (name) => exportedFunction(exports, name);
+    this.#memory = exportedMemory(exports);
+    this.#input = this.#call("malloc")(CURSOR_BYTES + BUFFER_BYTES);
+    this.#output = this.#call("malloc")(CURSOR_BYTES + BUFFER_BYTES);
+  }
+
+  /** Forgets a member that ended inside a frame. */
+  begin(): void {
+    if (this.#isBetweenFrames) return;
+    this.#call("ZSTD_freeDCtx")(this.#context);
+    this.#context = this.#call("ZSTD_createDCtx")();
+  }
+
+  /** Each chunk is valid only until `take` returns. */
+  push(data: Uint8Array, take: (chunk: Uint8Array) => void): void {
+    const decode = this.#call("ZSTD_decompressStream");
+    for (let from = 0; from < data.length; from += BUFFER_BYTES) {
+      const piece = data.subarray(from, from + BUFFER_BYTES);
+      new Uint8Array(this.#memory.buffer).set(piece, this.#input + CURSOR_BYTES);
+      this.#rewind(this.#input, piece.length);
+      let mayHoldMore = true;
+      while (mayHoldMore) {
+        this.#rewind(this.#output, BUFFER_BYTES);
+        const result = decode(this.#context, this.#output, this.#input);
+        this.#isBetweenFrames = result === 0;
+        if (result < 0) throw new Error("invalid zstd data");
+        const produced = this.#position(this.#output);
+        take(new Uint8Array(this.#memory.buffer, this.#output + CURSOR_BYTES, produced));
+        mayHoldMore = this.#position(this.#input) < piece.length || (produced === BUFFER_BYTES && result !== 0);
+      }
+    }
+  }
+
+  #rewind(cursor: number, size: number): void {
+    new Uint32Array(this.#memory.buffer, cursor, 3).set([cursor + CURSOR_BYTES, size, 0]);
+  }
+
+  #position(cursor: number): number {
+    return new DataView(this.#memory.buffer).getUint32(cursor + POSITION, true);
+  }
+}

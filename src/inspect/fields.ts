@@ -1,0 +1,36 @@
+// The kinds of field that Inspect's objects share. An odd optional field reads as absent, and never fails a log.
+
+import * as z from "zod";
+import { MICROSECONDS_PER_SECOND, type StoredAmount } from "../facts/facts.js";
+import { NANO_PER_USD } from "../money/total.js";
+
+export function lenient<T extends z.ZodType>(schema: T): z.ZodCatch<z.ZodOptional<z.ZodNullable<T>>> {
+  return schema.nullish().catch(null);
+}
+
+export const Text = lenient(z.string().min(1));
+export const Anything = z.unknown().optional();
+
+export function isMapping(value: unknown): value is Record<string, unknown> {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
+/** `z.record` would drop a model or a score named `__proto__`. */
+export function entriesOf(value: unknown): [string, unknown][] {
+  return isMapping(value) ? Object.entries(value) : [];
+}
+
+export function readAmount(value: unknown): StoredAmount {
+  if (value === null || value === undefined) return null;
+  return typeof value === "number" && value >= 0 && Number.isFinite(value * NANO_PER_USD) ? value : "bad";
+}
+
+const ISO_TIME = /^(\d{4}-\d\d-\d\d)[T ](\d\d:\d\d(?::\d\d)?)(?:\.(\d{1,6})\d*)?(Z|[+-]\d\d:?\d\d)?$/;
+
+/** `Date` alone would drop the microseconds, and take a time with no offset as local where Inspect means UTC. */
+export function readInstant(value: unknown): number | null {
+  const match = typeof value === "string" ? ISO_TIME.exec(value) : null;
+  if (!match) return null;
+  const seconds = Date.parse(`${match[1]}T${match[2]}${match[4] ?? "Z"}`) / 1000;
+  return Number.isNaN(seconds) ? null : seconds * MICROSECONDS_PER_SECOND + Number((match[3] ?? "").padEnd(6, "0"));
+}

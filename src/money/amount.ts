@@ -1,0 +1,52 @@
+import { by, groupsOf } from "../collections.js";
+import { isComplete, type OnBases, onBases, sum, type Total, UNKNOWN } from "./total.js";
+
+export interface Part extends Total {
+  /** Null for money that nobody broke down by model. */
+  readonly model: string | null;
+}
+
+/** A total with the parts that it is the sum of, one for each model. */
+export interface Amount extends Total {
+  readonly parts: readonly Part[];
+}
+
+export type Amounts = OnBases<Amount>;
+
+export function partOf(model: string | null, total: Total): Part {
+  return { model, nano: total.nano, unknown: total.unknown };
+}
+
+export function amountOf(parts: readonly Part[]): Amount {
+  const { nano, unknown } = sum(parts);
+  if (parts.length < 2) return { nano, unknown, parts };
+  const merged = groupsOf(parts, (part) => part.model).map((group) => partOf(group[0].model, sum(group)));
+  return { nano, unknown, parts: merged.sort(by((part) => part.model)) };
+}
+
+export const NOTHING: Amount = amountOf([]);
+export const UNKNOWN_AMOUNT: Amount = amountOf([partOf(null, UNKNOWN)]);
+export const FREE: Amounts = { actual: NOTHING, full: NOTHING };
+export const UNPRICED: Amounts = { actual: UNKNOWN_AMOUNT, full: UNKNOWN_AMOUNT };
+
+export function addAmounts(items: readonly Amounts[]): Amounts {
+  if (items.length === 1 && items[0]) return items[0];
+  return onBases((basis) => amountOf(items.flatMap((item) => item[basis].parts)));
+}
+
+export function asLowerBound(amount: Amount): Amount {
+  return amountOf([...amount.parts, ...UNKNOWN_AMOUNT.parts]);
+}
+
+export function negated(amounts: Amounts): Amounts {
+  return onBases((basis) => amountOf(amounts[basis].parts.map((part) => ({ ...part, nano: -part.nano }))));
+}
+
+/** The change between two statements of one charge. If they say the same, even "unknown", nothing changed. */
+export function restatement(from: Amounts, to: Amounts): Amounts {
+  if (from === to) return FREE;
+  return onBases((basis) => {
+    const same = from[basis].nano === to[basis].nano && isComplete(from[basis]) === isComplete(to[basis]);
+    return same ? NOTHING : addAmounts([to, negated(from)])[basis];
+  });
+}

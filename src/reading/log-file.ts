@@ -1,0 +1,115 @@
+import { createHash } from "node:crypto";
+import { sumOf } from "../collections.js";
+import type { LogFacts } from "../facts/facts.js";
+import { invariant, Unreadable } from "../failures.js";
+import { type Member, readDirectory } from "../inspect/archive/directory.js";
+import { layOut, type Piece } from "../inspect/archive/layout.js";
+import { assembleLog } from "../inspect/header.js";
+import { KIB } from "../limits.js";
+import { isArchiveName, isJsonName, isSidecar, isTimestamped } from "../storage/names.js";
+import { chunksOf, preferring, type ReadRange, readingAhead, type Source } from "../storage/source.js";
+import { firstBytes, recognise, startsAsZip } from "./first-bytes.js";
+import type { Pool } from "./pool.js";
+import type { Task } from "./task.js";
+
+/** Holds the end record and most directories. A smaller log is read in this one request. */
+const TAIL_BYTES = 256 * KIB;
+/** Room for a member's own header, whose length the directory does not give. */
+const LOCAL_HEADER_ROOM = KIB;
+/** A member costs about as much to set up as this many bytes cost to decode. */
+const MEMBER_WEIGHT = 16 * KIB;
+
+/** An open file that may be a log. Nothing is decoded until `read`. */
+export interface LogFile {
+  /** Changes whenever the content does. */
+  fingerprint(): Promise<string>;
+  /** Null if it is some other JSON file. `onBytes` hears of each part of the file that is done. */
+  read(pool: Pool, onBytes: (bytes: number) => void): Promise<LogFacts | null>;
+}
+
+function endOf(member: Member): number {
+  return member.offset + LOCAL_HEADER_ROOM + member.compressedSize;
+}
+
+/** Splits the pieces into runs of neighbours, each fetched at once and decoded on one thread. */
+function planRuns(pieces: readonly Piece[], blockBytes: number): (Task & { kind: "pieces"; start: number })[] {
+  const runs: ReturnType<typeof planRuns> = [];
+  for (const piece of pieces) {
+    const { offset } = piece.members[0];
+    const ends = piece.kind === "unread" ? [offset + LOCAL_HEADER_ROOM] : piece.members.map(endOf);
+    const end = ends.reduce((a, b) => Math.max(a, b));
+    const run = runs.at(-1);
+    if (run && end - run.start <= blockBytes) {
+      run.pieces.push(piece);
+      run.end = Math.max(run.end, end);
+    } else {
+      runs.push({ kind: "pieces", pieces: [piece], start: offset, end, blockBytes });
+    }
+  }
+  return runs;
+}
+
+async function openArchive(source: Source, read: ReadRange, size: number): Promise<LogFile> {
+  const members = await readDirectory(readingAhead(read, source.blockBytes, size), size);
+  return {
+    // The directory has each member's CRC.
+    fingerprint: async () => createHash("sha256").update(JSON.stringify(members)).digest("hex"),
+    async read(pool, onBytes) {
+      const runs = planRuns(layOut(members), source.blockBytes);
+      pool.expect(sumOf(members, (member) => member.size + MEMBER_WEIGHT));
+      // Every run must end before the file is closed, and the first failure in the file is the one to report.
+      const outcomes = await Promise.allSettled(
+        runs.map((run) => pool.run(run, read).finally(() => onBytes(run.end - run.start))),
+      );
+      const parts = outcomes.flatMap((outcome) => {
+        if (outcome.status === "rejected") throw outcome.reason;
+        return outcome.value.kind === "pieces" ? [outcome.value] : [];
+      });
+      const header = parts.find((part) => part.header)?.header;
+      invariant(header, "one piece of an archive is its header");
+      return assembleLog(
+        header,
+        parts.flatMap((part) => part.samples),
+      );
+    },
+  };
+}
+
+function openJson(source: Source, read: ReadRange, size: number): LogFile {
+  return {
+    async fingerprint() {
+      const hash = createHash("sha256");
+      for await (const chunk of chunksOf(read, 0, size, source.blockBytes)) hash.update(chunk);
+      return hash.digest("hex");
+    },
+    async read(pool, onBytes) {
+      pool.expect(size);
+      const reading = await pool.run({ kind: "json", end: size, blockBytes: source.blockBytes }, (start, end) =>
+        read(start, end).finally(() => onBytes(end - start)),
+      );
+      if (reading.kind === "log") return reading.facts;
+      if (reading.kind === "not JSON" && (source.isNamed || isTimestamped(source.label))) {
+        throw new Unreadable(reading.message);
+      }
+      if (source.isNamed && !isSidecar(source.label)) {
+        throw new Unreadable("It is not an Inspect log: it has no `eval` with a `task`. Leave it out.");
+      }
+      return null;
+    },
+  };
+}
+
+export function withLogFile<T>(source: Source, use: (file: LogFile) => Promise<T>): Promise<T> {
+  return source.open(async (readRange, size) => {
+    const tailStart = Math.max(0, size - TAIL_BYTES);
+    const tail = preferring({ start: tailStart, bytes: await readRange(tailStart, size) }, readRange);
+    const read: ReadRange = (start, end) => tail(Math.min(start, size), Math.min(end, size));
+    const isArchive = isArchiveName(source.label) || (!isJsonName(source.label) && startsAsZip(await firstBytes(read)));
+    try {
+      return await use(isArchive ? await openArchive(source, read, size) : openJson(source, read, size));
+    } catch (error) {
+      if (!(error instanceof Unreadable)) throw error;
+      throw recognise(await firstBytes(read), isArchive) ?? error;
+    }
+  });
+}

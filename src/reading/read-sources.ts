@@ -1,0 +1,70 @@
+import { availableParallelism } from "node:os";
+import pLimit from "p-limit";
+import { sumOf } from "../collections.js";
+import type { LogFacts } from "../facts/facts.js";
+import { Unreadable } from "../failures.js";
+import type { Source } from "../storage/source.js";
+import { withLogFile } from "./log-file.js";
+import { Pool } from "./pool.js";
+
+const MOST_THREADS_BY_DEFAULT = 16;
+const OPEN_FILES_PER_THREAD = 4;
+
+export interface Progress {
+  doneBytes: number;
+  totalBytes: number;
+}
+
+export interface ReadingOptions {
+  /** How many threads may decode. The default is one for each core, up to 16. */
+  jobs?: number | undefined;
+  onProgress?: ((progress: Progress) => void) | undefined;
+}
+
+export interface OpenLog {
+  fingerprint(): Promise<string>;
+  /** Null if the file is not a log. */
+  facts(): Promise<LogFacts | null>;
+}
+
+/** Opens a source for the length of `use`. */
+export type Opener = <T>(use: (log: OpenLog) => Promise<T>) => Promise<T>;
+
+/** Visits each source, a few at a time and with one pool of threads. The results keep the sources' order. */
+export async function readSources<T>(
+  sources: readonly Source[],
+  options: ReadingOptions,
+  visit: (source: Source, open: Opener) => Promise<T>,
+): Promise<(T | Unreadable)[]> {
+  const threads = options.jobs ?? Math.min(availableParallelism(), MOST_THREADS_BY_DEFAULT);
+  const pool = new Pool(threads);
+  const totalBytes = sumOf(sources, (source) => source.size);
+  let doneBytes = 0;
+
+  const readOne = async (source: Source): Promise<T | Unreadable> => {
+    let left = source.size;
+    const advance = (bytes: number): void => {
+      doneBytes += Math.min(bytes, left);
+      left -= Math.min(bytes, left);
+      options.onProgress?.({ doneBytes, totalBytes });
+    };
+    const open: Opener = (use) =>
+      withLogFile(source, (file) => use({ fingerprint: file.fingerprint, facts: () => file.read(pool, advance) }));
+    try {
+      return await visit(source, open);
+    } catch (error) {
+      if (error instanceof Unreadable) return error;
+      throw error;
+    } finally {
+      advance(left);
+    }
+  };
+
+  const inTurn = pLimit(threads * OPEN_FILES_PER_THREAD);
+  try {
+    return await inTurn.map(sources, readOne);
+  } finally {
+    inTurn.clearQueue();
+    pool.close();
+  }
+}

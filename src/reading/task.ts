@@ -1,0 +1,41 @@
+import { setImmediate } from "node:timers/promises";
+import type { Piece } from "../inspect/archive/layout.js";
+import { type PieceFacts, PieceReader } from "../inspect/archive/pieces.js";
+import { type JsonReading, readJsonLog } from "../inspect/json-log.js";
+import { KIB } from "../limits.js";
+import { Scanner } from "../scanner/scanner.js";
+import { chunksOf, type ReadRange, readingAhead } from "../storage/source.js";
+
+/** Work that any thread can do, given the file's bytes up to `end`. */
+export type Task = { blockBytes: number; end: number } & ({ kind: "json" } | { kind: "pieces"; pieces: Piece[] });
+
+export type TaskResult = JsonReading | ({ kind: "pieces" } & PieceFacts);
+
+const BYTES_BETWEEN_PAUSES = 512 * KIB;
+
+/** Does one task at a time. A thread has several, so that one can decode while another waits for bytes. */
+export class TaskRunner {
+  readonly #scanner = new Scanner();
+  readonly #pieces = new PieceReader(this.#scanner);
+
+  async run(task: Task, readRange: ReadRange): Promise<TaskResult> {
+    const read = pausing(readingAhead(readRange, task.blockBytes, task.end));
+    if (task.kind === "json") return readJsonLog(chunksOf(read, 0, task.end, task.blockBytes), this.#scanner);
+    const facts: PieceFacts = { header: null, samples: [] };
+    for (const piece of task.pieces) await this.#pieces.readInto(facts, piece, read);
+    return { kind: "pieces", ...facts };
+  }
+}
+
+/** Lets the event loop turn now and then, since the main thread also hands bytes to the workers. */
+function pausing(read: ReadRange): ReadRange {
+  let sincePause = 0;
+  return async (start, end) => {
+    if (sincePause >= BYTES_BETWEEN_PAUSES) {
+      sincePause = 0;
+      await setImmediate();
+    }
+    sincePause += end - start;
+    return read(start, end);
+  };
+}
