@@ -10,6 +10,8 @@ export const LIMITS = {
   numberBytes: { most: 64 * KIB, name: "64 KiB for one number" },
   keptBytes: { most: 64 * MIB, name: "64 MiB for the scores, usage and cost fields of one sample" },
   memberBytes: { most: 16 * GIB, name: "16 GiB for one archive member" },
+  priceFileBytes: { most: 4 * MIB, name: "4 MiB for a price file" },
+  entryBytes: { most: 500 * MIB, name: "500 MiB for the facts in one ledger entry" },
 } as const;
 
 export function pastLimit(limit: keyof typeof LIMITS, where = "it"): Unreadable {

@@ -1,0 +1,35 @@
+import { checkReport } from "../audit/check/check.js";
+import { inquire } from "../audit/inquiry.js";
+import type { CheckReport } from "../audit/schema/check.js";
+import { distinct } from "../collections.js";
+import { ReplayAuditError } from "../failures.js";
+import { findLogs } from "../storage/find.js";
+import type { Found } from "../storage/found.js";
+import { defaultPaths, load, requireSubjects } from "./load.js";
+import { CheckOptions, Paths, parseOptions } from "./options.js";
+
+const GIT = "git:";
+
+async function findBase(base: string, paths: readonly string[]): Promise<Found> {
+  if (!base.startsWith(GIT)) return findLogs([base]);
+  return (await import("../storage/git.js")).findAtMergeBase(base.slice(GIT.length), paths);
+}
+
+/** Whether these logs may be merged. They are always read from their files, never from a ledger. */
+export async function check(paths: string | readonly string[] = [], options: CheckOptions = {}): Promise<CheckReport> {
+  const settings = parseOptions(CheckOptions, options);
+  const hasBase = settings.base.length > 0;
+  if (settings.maxNewSpend !== undefined && !hasBase) {
+    throw new ReplayAuditError("--max-new-spend needs --base, to tell what is new. Add --base PATH or --base git:REF.");
+  }
+  const named = parseOptions(Paths, paths);
+  const places = named.length > 0 ? named : defaultPaths();
+  const head = await findLogs(places);
+  const bases = await Promise.all(settings.base.map((each) => findBase(each, places)));
+  const loaded = await load(head, settings, bases);
+  const base = hasBase ? distinct(bases.flatMap(loaded.logsIn)) : undefined;
+  // A change that deletes every log is one for the base to judge.
+  if (!base?.length) requireSubjects(loaded, head, places);
+  const { maxPrice, maxNewSpend } = settings;
+  return checkReport(inquire(loaded), { ...settings, base, maxPrice, maxNewSpend });
+}

@@ -1,0 +1,100 @@
+// From paths to the logs that a report is built from. A file that is reached twice is read once.
+
+import type { Inputs } from "../audit/inquiry.js";
+import { by, distinct, groupBy, groupsOf, present } from "../collections.js";
+import type { Failure, Log } from "../facts/facts.js";
+import { ReplayAuditError, Unreadable } from "../failures.js";
+import { readLedger } from "../ledger/folder.js";
+import { type LiveState, logsOf } from "../ledger/states.js";
+import { firstOf, type RateBook } from "../pricing/rates.js";
+import { readSources } from "../reading/read-sources.js";
+import { findLogs } from "../storage/find.js";
+import type { Found } from "../storage/found.js";
+import type { Source } from "../storage/source.js";
+import { listed } from "../words.js";
+import type { Evidence } from "./options.js";
+
+export interface Loaded extends Inputs {
+  /** The logs that were read from these sources, in order of path. */
+  logsIn(found: Found): Log[];
+}
+
+export function defaultPaths(): string[] {
+  return [process.env.INSPECT_LOG_DIR || "logs"];
+}
+
+export function noLogsIn(paths: readonly string[]): ReplayAuditError {
+  return new ReplayAuditError(`${listed(paths)}: There are no Inspect logs there. Name a .eval or .json log, or a folder of them.`);
+}
+
+/** Keeps the first name that a file was reached by. If the user named it anywhere, it must be a log. */
+export function eachOnce(sources: readonly Source[]): Source[] {
+  return groupsOf(sources, (source) => source.location).map((ways) => ({ ...ways[0], isNamed: ways.some((way) => way.isNamed) }));
+}
+
+async function loadRates({ estimate, prices }: Evidence): Promise<RateBook | null> {
+  const books = present([
+    prices === undefined ? null : (await import("../pricing/price-file.js")).readPriceFile(prices),
+    estimate ? (await import("../pricing/bundled.js")).bundledRates() : null,
+  ]);
+  return books.length > 0 ? firstOf(books) : null;
+}
+
+/** `subjects` is null where the ledger's logs are the subjects. `more` are further places to read as evidence. */
+export async function load(subjects: Found | null, evidence: Evidence, more: readonly Found[] = []): Promise<Loaded> {
+  const rates = await loadRates(evidence);
+  const ledger = evidence.ledger === undefined ? { entries: [], failures: [] } : readLedger(evidence.ledger);
+  const found = present([subjects, ...more, await findLogs(evidence.sources)]);
+  const sources = eachOnce(found.flatMap((each) => each.sources));
+
+  const recorded = groupBy(ledger.entries, (entry) => entry.location);
+  const live: LiveState[] = [];
+  const results = await readSources(sources, evidence, (source, open) =>
+    open(async (file): Promise<Log | null> => {
+      const facts = await file.facts();
+      const { location, label, version } = source;
+      if (facts && recorded.has(location)) live.push({ location, facts, fingerprint: version ?? (await file.fingerprint()) });
+      return facts && { path: label, facts, origin: "file" };
+    }),
+  );
+
+  const failures: Failure[] = [...found.flatMap((each) => each.failures), ...ledger.failures];
+  const byLocation = new Map<string, Log>();
+  for (const [index, { location, label }] of sources.entries()) {
+    const result = results[index];
+    if (result instanceof Unreadable) failures.push({ path: label, message: result.message });
+    else if (result) byLocation.set(location, result);
+  }
+  const byPath = by<Log>((log) => log.path);
+  const logsIn = (some: Found): Log[] => distinct(present(some.sources.map(({ location }) => byLocation.get(location)))).sort(byPath);
+  const fromLedger = logsOf(ledger.entries, live);
+  // A recorded log that is also given as a source is read from its file, and is still a subject.
+  const stillThere = present(live.map(({ location }) => byLocation.get(location)));
+  return {
+    subjects: subjects ? logsIn(subjects) : [...fromLedger.filter((log) => log.origin === "ledger"), ...stillThere].sort(byPath),
+    logs: [...byLocation.values(), ...fromLedger].sort(byPath),
+    failures: groupsOf(failures, (failure) => failure.path).map(([failure]) => failure),
+    rates,
+    logsIn,
+  };
+}
+
+/** With nothing to report on, a path that is not there is a mistake in the command, and not a finding. */
+export function requireSubjects(loaded: Loaded, found: Found | null, paths: readonly string[]): void {
+  if (loaded.subjects.length > 0) return;
+  const [failure] = found?.failures ?? [];
+  if (failure && found?.sources.length === 0) throw new ReplayAuditError(`${failure.path}: ${failure.message}`);
+  const labels = new Set(found?.sources.map((source) => source.label));
+  if (!loaded.failures.some(({ path }) => !found || labels.has(path))) throw noLogsIn(paths);
+}
+
+/** With no path, the subjects are the ledger's logs if there is one, and else those in the default folder. */
+export async function loadSubjects(paths: readonly string[], evidence: Evidence): Promise<Loaded> {
+  const { ledger } = evidence;
+  const isLedger = paths.length === 0 && ledger !== undefined;
+  const places = isLedger ? [ledger] : paths.length > 0 ? paths : defaultPaths();
+  const found = isLedger ? null : await findLogs(places);
+  const loaded = await load(found, evidence);
+  requireSubjects(loaded, found, places);
+  return loaded;
+}

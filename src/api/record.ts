@@ -1,0 +1,50 @@
+import { failureFinding, inReportOrder } from "../audit/findings.js";
+import type { RecordReport } from "../audit/schema/record.js";
+import { ReplayAuditError, Unreadable } from "../failures.js";
+import { LedgerWriter } from "../ledger/folder.js";
+import { readSources } from "../reading/read-sources.js";
+import { findLogs, isUrl } from "../storage/find.js";
+import { defaultPaths, eachOnce, noLogsIn } from "./load.js";
+import { Paths, parseOptions, RecordOptions } from "./options.js";
+
+type Outcome = "recorded" | "unchanged" | "not a log";
+
+/** Keeps each log's facts in a ledger, so that its costs outlive it. A log that has not changed is not decoded. */
+export async function record(paths: string | readonly string[], options: RecordOptions): Promise<RecordReport> {
+  const settings = parseOptions(RecordOptions, options);
+  if (isUrl(settings.ledger)) throw new ReplayAuditError(`${settings.ledger}: A ledger is a local folder. Record to one, and copy it there.`);
+  const named = parseOptions(Paths, paths);
+  const places = named.length > 0 ? named : defaultPaths();
+  const found = await findLogs(places);
+  const sources = eachOnce(found.sources);
+  const [missing] = found.failures;
+  if (sources.length === 0) throw missing ? new ReplayAuditError(`${missing.path}: ${missing.message}`) : noLogsIn(places);
+
+  const ledger = new LedgerWriter(settings.ledger);
+  const outcomes = await readSources(sources, settings, async ({ location, version }, open): Promise<Outcome> => {
+    if (version !== null && ledger.has(location, version)) return "unchanged";
+    // Taken before the read, so that a slow process never passes an older state off as the newest.
+    const recordedAt = new Date().toISOString();
+    const state = await open(async (file) => {
+      const fingerprint = version ?? (await file.fingerprint());
+      return ledger.has(location, fingerprint) ? null : { fingerprint, facts: await file.facts() };
+    });
+    if (!state?.facts) return state ? "not a log" : "unchanged";
+    ledger.add({ location, fingerprint: state.fingerprint, recordedAt, facts: state.facts });
+    return "recorded";
+  });
+
+  const pathsThatWere = (wanted: Outcome): string[] => sources.filter((_, index) => outcomes[index] === wanted).map(({ label }) => label).sort();
+  const unread = sources.flatMap(({ label }, index) => {
+    const outcome = outcomes[index];
+    return outcome instanceof Unreadable ? [{ path: label, message: outcome.message }] : [];
+  });
+  if (!missing && outcomes.every((outcome) => outcome === "not a log")) throw noLogsIn(places);
+  return {
+    schema: 1,
+    ledger: settings.ledger,
+    recorded: pathsThatWere("recorded"),
+    unchanged: pathsThatWere("unchanged"),
+    findings: inReportOrder([...found.failures, ...unread].map(failureFinding)),
+  };
+}

@@ -1,0 +1,16 @@
+import { inquire } from "../audit/inquiry.js";
+import type { SpendReport } from "../audit/schema/spend.js";
+import { Calendar } from "../audit/spend/calendar.js";
+import { spendReport } from "../audit/spend/spend.js";
+import { distinct } from "../collections.js";
+import { loadSubjects } from "./load.js";
+import { Paths, parseOptions, SpendOptions } from "./options.js";
+
+/** Who spent what, and when. With no `by`, the report lists every charge. */
+export async function spend(paths: string | readonly string[] = [], options: SpendOptions = {}): Promise<SpendReport> {
+  const settings = parseOptions(SpendOptions, options);
+  const { since, until, timezone, top } = settings;
+  const calendar = new Calendar({ since, until, timezone });
+  const inquiry = inquire(await loadSubjects(parseOptions(Paths, paths), settings));
+  return spendReport(inquiry, { by: distinct(settings.by), top, calendar });
+}

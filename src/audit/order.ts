@@ -1,0 +1,48 @@
+// Which version of a score came first. Only a history, a time or the ledger can show it: file names and times cannot.
+
+import { earliest } from "../collections.js";
+import type { Log } from "../facts/facts.js";
+import type { Slot, Version } from "../lineage/graph.js";
+import type { Standing } from "./schema/lineage.js";
+
+function ownTime({ charge, held }: Version): number | null {
+  return charge.execution?.startedAt ?? earliest(held.map(({ stored }) => stored.at));
+}
+
+/** Whether `version` came before or after `rival`, if anything shows it. */
+export function orderAgainst(version: Version, rival: Version): "earlier" | "later" | null {
+  for (const ours of version.held) {
+    const theirs = ours.holding.heldScores.find((held) => held.version === rival);
+    if (theirs) return ours.stored.order < theirs.stored.order ? "earlier" : "later";
+  }
+  const [ours, theirs] = [ownTime(version), ownTime(rival)];
+  if (ours !== null && theirs !== null && ours !== theirs) return ours < theirs ? "earlier" : "later";
+  return isOnlyInEarlierStates(version) && !isOnlyInEarlierStates(rival) ? "earlier" : null;
+}
+
+function isOnlyInEarlierStates({ held }: Version): boolean {
+  return held.every(({ holding }) => holding.log.origin === "earlier state");
+}
+
+function contenders(slot: Slot, subjects: ReadonlySet<Log>): Version[] {
+  const times = slot.versions.map(ownTime);
+  const latest = times.reduce((most: number, time) => Math.max(most, time ?? most), Number.NEGATIVE_INFINITY);
+  const live = slot.versions.filter((version, index) => {
+    const wasReplaced = version.held.some(({ stored }) => !stored.isCurrent) || isOnlyInEarlierStates(version);
+    return !wasReplaced && (times[index] ?? latest) === latest;
+  });
+  const inSubjects = live.filter(({ held }) => held.some(({ holding }) => subjects.has(holding.log)));
+  return inSubjects.length > 0 ? inSubjects : live;
+}
+
+/** Where nothing orders rival versions, the one in the logs that the report is about counts as current. */
+export function standingFinder(subjects: readonly Log[]): (version: Version) => Standing {
+  const subjectSet = new Set(subjects);
+  const bySlot = new Map<Slot, Set<Version>>();
+  return (version) => {
+    const live = bySlot.get(version.slot) ?? new Set(contenders(version.slot, subjectSet));
+    bySlot.set(version.slot, live);
+    if (!live.has(version)) return "superseded";
+    return live.size === 1 ? "current" : "unordered";
+  };
+}

@@ -1,0 +1,40 @@
+import * as z from "zod";
+import { Dollars, DollarsOnBases } from "../../money/dollars.js";
+import { Count, Estimated, Qualifiers, Report, Role } from "./shared.js";
+
+const Bridge = z
+  .object({
+    duplicates: Dollars,
+    superseded: Dollars,
+    other_scores: Dollars,
+    other_attempts: Dollars,
+    corrections: Dollars,
+  })
+  .meta({ id: "Bridge", description: "Price plus these terms is spend." });
+export type Bridge = z.infer<typeof Bridge>;
+
+const Spend = z.object({ ...DollarsOnBases.shape, ...Qualifiers.shape, estimated: Estimated });
+
+const AuditedLog = z.object({
+  path: z.string(),
+  eval_id: z.string().nullable(),
+  task: z.string().nullable(),
+  model: z.string().nullable(),
+  status: z.string(),
+  role: Role,
+  samples: Count,
+  tokens: z.number(),
+  price: DollarsOnBases,
+  spend: Spend,
+  bridge: Bridge,
+  full_bridge: Bridge,
+});
+export type AuditedLog = z.infer<typeof AuditedLog>;
+
+export const AuditReport = Report.extend({
+  spend: Spend.extend({ executions: Count, tokens: z.number() }),
+  files_added_up: DollarsOnBases.describe("The sum of the prices, which is not what was spent."),
+  bridge: Bridge.describe("From the files added up to spend, on the actual basis."),
+  logs: z.array(AuditedLog),
+});
+export type AuditReport = z.infer<typeof AuditReport>;

@@ -1,0 +1,53 @@
+// The parts that several reports share. A field may be added, but none may be removed or change its meaning.
+
+import * as z from "zod";
+import { ALL_CODES, SEVERITIES } from "../../facts/codes.js";
+import { Dollars, DollarsOnBases } from "../../money/dollars.js";
+import { BASES } from "../../money/total.js";
+
+export const Basis = z.enum(BASES);
+export const Code = z.enum(ALL_CODES);
+export const Paths = z.array(z.string());
+export const Count = z.int().nonnegative();
+export const Kind = z.enum(["execution", "replay", "rescore"]);
+
+export const Role = z.enum(["original", "copy", "merge", "retry", "monitored copy", "replay"]);
+export type Role = z.infer<typeof Role>;
+
+export const Estimated = DollarsOnBases.optional().describe("With estimates on: the unknown parts alone.");
+
+export const Finding = z
+  .object({
+    code: Code,
+    severity: z.enum(SEVERITIES),
+    path: z.string(),
+    message: z.string().describe("The cause, and what to do."),
+    cause: z.string(),
+    samples: z.array(z.object({ id: z.string(), epoch: z.number(), uuid: z.string().nullable() })),
+    charges: z.array(z.string()).describe("The ids of the charges that it touches."),
+    at_stake: Dollars.optional(),
+    mismatch: z.object({ basis: Basis, expected: Dollars, found: Dollars, gap: Dollars }).optional(),
+    excused_by: z.enum(["allow", "base"]).optional(),
+  })
+  .meta({ id: "Finding" });
+export type Finding = z.infer<typeof Finding>;
+
+export const Qualifiers = z.object({
+  verified: z.boolean().describe("Every original was given."),
+  incomplete_because: z.array(Code).describe("The kinds of finding that make an amount unknown or a lower bound."),
+});
+export type Qualifiers = z.infer<typeof Qualifiers>;
+
+export const Report = z.object({
+  schema: z.literal(1),
+  findings: z.array(Finding),
+  from_ledger: Paths.describe("The logs that bear on the answer and that only the ledger holds."),
+  estimate: z
+    .object({
+      rates: z.array(z.string()).describe("The price file, and the version of the bundled data."),
+      models_without_rates: z.array(z.string()),
+      models_at_base_tier: z.array(z.string()).describe("Their calls do not add up to their usage."),
+    })
+    .optional(),
+});
+export type Report = z.infer<typeof Report>;

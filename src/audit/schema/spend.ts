@@ -1,0 +1,57 @@
+import * as z from "zod";
+import { Dollars, DollarsOnBases } from "../../money/dollars.js";
+import { COLUMNS } from "../spend/columns.js";
+import { Standing } from "./lineage.js";
+import { Count, Estimated, Kind, Paths, Qualifiers, Report } from "./shared.js";
+
+const Column = z.enum(COLUMNS);
+const Sum = DollarsOnBases.extend({ estimated: Estimated });
+const Name = z.string().nullable();
+
+const Group = Sum.extend({
+  key: z.partialRecord(Column, Name).describe("Null where nobody recorded it."),
+  charges: Count,
+  attributed: DollarsOnBases.describe("The part whose user is that of the execution that it judged."),
+  rest: Count.optional().describe("On the row that stands for the groups beyond the top: how many they are."),
+  monitor: z
+    .object({
+      samples: Count,
+      per_sample: Dollars,
+      current: Dollars,
+      superseded: Dollars,
+      unordered: Dollars,
+      cache_saving: Dollars,
+    })
+    .optional()
+    .describe("When grouped by score. Amounts are actual."),
+});
+export type Group = z.infer<typeof Group>;
+
+const ChargeRow = Sum.extend({
+  charge: z.string(),
+  kind: Kind,
+  eval_id: Name,
+  uuid: Name,
+  task: Name,
+  sample: z.string(),
+  epoch: z.number(),
+  score: Name,
+  standing: Standing.nullable(),
+  model: Name,
+  user: Name,
+  attributed: z.boolean(),
+  time: Name,
+  verified: z.boolean(),
+  held_by: Paths,
+});
+export type ChargeRow = z.infer<typeof ChargeRow>;
+
+export const SpendReport = Report.extend({
+  total: z.object({ ...Sum.shape, ...Qualifiers.shape }),
+  by: z.array(Column),
+  groups: z.array(Group),
+  period: z.object({ since: Name, until: Name, timezone: z.string() }),
+  undated: Sum.optional().describe("With a period: money that has no date, and so is not in the total."),
+  charges: z.array(ChargeRow).optional().describe("With no grouping: one row for each charge and model."),
+});
+export type SpendReport = z.infer<typeof SpendReport>;

@@ -1,0 +1,77 @@
+import { ReplayAuditError } from "../../failures.js";
+
+export interface Period {
+  readonly since?: string | undefined;
+  readonly until?: string | undefined;
+  readonly timezone: string;
+}
+
+const LIMIT = /^\d{4}-\d\d(?:-\d\d(?:T\d\d:\d\d(?::\d\d(?:\.\d+)?)?(Z|[+-]\d\d:\d\d)?)?)?$/;
+const SECONDS_LENGTH = "2026-01-01T00:00:00".length;
+
+/** Negative before a limit, zero within the month, day or minute that it names, and positive after it. */
+type Position = (at: number) => number;
+
+function wallClock(timeZone: string): (at: number) => string {
+  if (timeZone === "UTC") return (at) => new Date(Math.floor(at / 1000)).toISOString();
+  try {
+    // Swedish writes dates as ISO 8601 does.
+    const format = new Intl.DateTimeFormat("sv-SE", { timeZone, dateStyle: "short", timeStyle: "medium" });
+    return (at) => format.format(Math.floor(at / 1000)).replace(" ", "T");
+  } catch {
+    throw new ReplayAuditError(`--timezone ${timeZone} is not a time zone. Give a name such as Europe/Paris.`);
+  }
+}
+
+function isRealDate(text: string): boolean {
+  const day = text.slice(0, "2026-01-01".length);
+  return !Number.isNaN(Date.parse(text)) && new Date(day).toISOString().startsWith(day);
+}
+
+/** Dates in one time zone, and a period in it. Both ends of the period are included. */
+export class Calendar {
+  readonly period: Period;
+  readonly #wallClock: (at: number) => string;
+  readonly #since: Position | undefined;
+  readonly #until: Position | undefined;
+
+  constructor(period: Period) {
+    const { since, until, timezone } = period;
+    this.period = period;
+    this.#wallClock = wallClock(timezone);
+    this.#since = since === undefined ? undefined : this.#limit("--since", since);
+    this.#until = until === undefined ? undefined : this.#limit("--until", until);
+    if (since && until && since.slice(0, "2026-01-01".length).slice(0, until.length) > until) {
+      throw new ReplayAuditError(`--since ${since} is after --until ${until}. Swap them.`);
+    }
+  }
+
+  get hasPeriod(): boolean {
+    return Boolean(this.#since ?? this.#until);
+  }
+
+  includes(at: number): boolean {
+    return (this.#since?.(at) ?? 0) >= 0 && (this.#until?.(at) ?? 0) <= 0;
+  }
+
+  month(at: number): string {
+    return this.#wallClock(at).slice(0, "2026-01".length);
+  }
+
+  day(at: number): string {
+    return this.#wallClock(at).slice(0, "2026-01-01".length);
+  }
+
+  #limit(flag: string, text: string): Position {
+    const match = LIMIT.exec(text);
+    if (!match || !isRealDate(text)) {
+      throw new ReplayAuditError(`${flag} ${text} is not a date. Write it as 2026-10, 2026-10-31 or 2026-10-31T18:00.`);
+    }
+    if (match[1]) return (at) => at - Date.parse(text) * 1000;
+    const limit = text.slice(0, SECONDS_LENGTH);
+    return (at) => {
+      const local = this.#wallClock(at).slice(0, limit.length);
+      return local === limit ? 0 : local < limit ? -1 : 1;
+    };
+  }
+}

@@ -1,0 +1,2 @@
+export const COLUMNS = ["user", "month", "day", "model", "kind", "score", "task", "eval", "sample"] as const;
+export type Column = (typeof COLUMNS)[number];

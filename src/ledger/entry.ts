@@ -1,0 +1,79 @@
+// One state of one log, as a file. docs/ledger.md describes the format, which every later release must read.
+
+import { createHash } from "node:crypto";
+import { gunzipSync, gzipSync } from "node:zlib";
+import * as z from "zod";
+import { LogFacts } from "../facts/facts.js";
+import { codeOf, Unreadable } from "../failures.js";
+import { LIMITS, pastLimit } from "../limits.js";
+
+const FORMAT = "replay-audit ledger entry";
+const VERSION = 1;
+const NAME = /^([0-9a-f]{16})-(\d{8}T\d{9}Z)-([0-9a-f]{16})\.json\.gz$/;
+
+const Envelope = z.object({ format: z.literal(FORMAT), version: z.int().positive() });
+
+const Entry = z.object({
+  /** An absolute path or a URL. */
+  location: z.string(),
+  fingerprint: z.string(),
+  recordedAt: z.iso.datetime(),
+  facts: LogFacts,
+});
+export type Entry = z.infer<typeof Entry>;
+
+export interface EntryName {
+  name: string;
+  location: string;
+  time: string;
+  fingerprint: string;
+}
+
+export function shortHash(text: string): string {
+  return createHash("sha256").update(text).digest("hex").slice(0, 16);
+}
+
+/** The name says enough for `record` to pass over an unchanged log, and two writers share one only for the same state. */
+export function nameFor({ location, recordedAt, fingerprint }: Entry): string {
+  return `${shortHash(location)}-${recordedAt.replace(/[-:.]/g, "")}-${shortHash(fingerprint)}.json.gz`;
+}
+
+export function parseName(name: string): EntryName | null {
+  const [, location, time, fingerprint] = NAME.exec(name) ?? [];
+  return location && time && fingerprint ? { name, location, time, fingerprint } : null;
+}
+
+export function encodeEntry(entry: Entry): Buffer {
+  return gzipSync(JSON.stringify({ format: FORMAT, version: VERSION, ...entry }));
+}
+
+function damagedEntry(cause: string): Unreadable {
+  return new Unreadable(`This ledger entry is damaged: ${cause}. Restore it, or delete it and record the log again.`);
+}
+
+/** gzip's CRC and length prove that the entry is whole. */
+export function unpackEntry(bytes: Uint8Array): Buffer {
+  try {
+    return gunzipSync(bytes, { maxOutputLength: LIMITS.entryBytes.most });
+  } catch (error) {
+    throw codeOf(error) === "ERR_BUFFER_TOO_LARGE" ? pastLimit("entryBytes") : damagedEntry("it does not decompress");
+  }
+}
+
+export function decodeEntry(bytes: Uint8Array): Entry {
+  const text = unpackEntry(bytes).toString();
+  let body: unknown;
+  try {
+    body = JSON.parse(text);
+  } catch {
+    throw damagedEntry("it is not JSON");
+  }
+  const version = Envelope.safeParse(body).data?.version;
+  if (version === undefined) throw damagedEntry("it does not name its format");
+  if (version > VERSION) {
+    throw new Unreadable(`This ledger entry has format ${version}, and this release reads up to ${VERSION}. Upgrade replay-audit.`);
+  }
+  const { data, error } = Entry.safeParse(body);
+  if (error) throw damagedEntry(`${error.issues[0]?.path.join(".")} is not valid`);
+  return data;
+}

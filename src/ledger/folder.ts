@@ -1,0 +1,85 @@
+// A ledger is a plain folder of entries. None is ever changed, so writers need no lock and folders merge by copying.
+
+import { randomUUID } from "node:crypto";
+import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { basename, join } from "node:path";
+import { by, groupBy, present } from "../collections.js";
+import type { Failure } from "../facts/facts.js";
+import { codeOf, messageOf, ReplayAuditError, Unreadable } from "../failures.js";
+import { describeDiskError } from "../storage/disk.js";
+import { decodeEntry, type Entry, type EntryName, encodeEntry, nameFor, parseName, shortHash, unpackEntry } from "./entry.js";
+
+export function isEntryName(path: string): boolean {
+  return parseName(basename(path)) !== null;
+}
+
+/** Looks in subfolders too, since `cp -r theirs ours` makes one. An entry that was renamed still counts. */
+function entryFiles(folder: string): string[] {
+  try {
+    const names = readdirSync(folder, { recursive: true, encoding: "utf8" });
+    return names.filter((name) => name.endsWith(".json.gz") && !/(^|[\\/])\./.test(name)).sort();
+  } catch (error) {
+    throw new ReplayAuditError(`${folder}: The ledger cannot be opened. ${describeDiskError(error)}`);
+  }
+}
+
+export function readLedger(folder: string): { entries: Entry[]; failures: Failure[] } {
+  const entries: Entry[] = [];
+  const failures: Failure[] = [];
+  for (const name of entryFiles(folder)) {
+    const path = join(folder, name);
+    try {
+      entries.push(decodeEntry(readFileSync(path)));
+    } catch (error) {
+      failures.push({ path, message: error instanceof Unreadable ? error.message : describeDiskError(error) });
+    }
+  }
+  return { entries, failures };
+}
+
+function cannotWrite(folder: string, error: unknown): ReplayAuditError {
+  const isFull = ["ENOSPC", "EDQUOT", "EFBIG"].includes(String(codeOf(error)));
+  const cause = isFull ? "The disk is full. Free some space" : `It cannot be written (${messageOf(error)}). Check the path and its rights`;
+  return new ReplayAuditError(`${folder}: ${cause}, then record again. Earlier entries are whole.`);
+}
+
+export class LedgerWriter {
+  readonly #folder: string;
+  /** Each location's entries, newest first. */
+  readonly #known: Map<string, EntryName[]>;
+
+  constructor(folder: string) {
+    this.#folder = folder;
+    try {
+      mkdirSync(folder, { recursive: true });
+    } catch (error) {
+      throw cannotWrite(folder, error);
+    }
+    const names = present(readdirSync(folder).map(parseName));
+    this.#known = groupBy(names.sort(by((entry) => entry.time)).reverse(), (entry) => entry.location);
+  }
+
+  /** Whether the location's newest entry is this state, and is whole. */
+  has(location: string, fingerprint: string): boolean {
+    const newest = this.#known.get(shortHash(location))?.[0];
+    if (newest?.fingerprint !== shortHash(fingerprint)) return false;
+    try {
+      unpackEntry(readFileSync(join(this.#folder, newest.name)));
+      return true;
+    } catch {
+      return false;
+    }
+  }
+
+  /** An entry gets its name only once all of it is on disk. */
+  add(entry: Entry): void {
+    const draft = join(this.#folder, `.${randomUUID()}.tmp`);
+    try {
+      writeFileSync(draft, encodeEntry(entry), { flush: true });
+      renameSync(draft, join(this.#folder, nameFor(entry)));
+    } catch (error) {
+      rmSync(draft, { force: true });
+      throw cannotWrite(this.#folder, error);
+    }
+  }
+}

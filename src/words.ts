@@ -1,0 +1,17 @@
+export function withCommas(count: number): string {
+  return String(count).replace(/\B(?=(\d{3})+$)/g, ",");
+}
+
+export function counted(count: number, one: string, many = `${one}s`): string {
+  return `${withCommas(count)} ${count === 1 ? one : many}`;
+}
+
+/** "a, b and 3 more". */
+export function listed(names: readonly string[], most = 3): string {
+  const shown = names.length > most ? [...names.slice(0, most), `${withCommas(names.length - most)} more`] : names;
+  return shown.length < 2 ? shown.join("") : `${shown.slice(0, -1).join(", ")} and ${shown.at(-1)}`;
+}
+
+export function sampleName({ id, epoch }: { id: string; epoch: number }): string {
+  return epoch === 1 ? id : `${id} (epoch ${epoch})`;
+}
