@@ -24,12 +24,17 @@ export function defaultPaths(): string[] {
 }
 
 export function noLogsIn(paths: readonly string[]): ReplayAuditError {
-  return new ReplayAuditError(`${listed(paths)}: There are no Inspect logs there. Name a .eval or .json log, or a folder of them.`);
+  return new ReplayAuditError(
+    `${listed(paths)}: There are no Inspect logs there. Name a .eval or .json log, or a folder of them.`,
+  );
 }
 
 /** Keeps the first name that a file was reached by. If the user named it anywhere, it must be a log. */
 export function eachOnce(sources: readonly Source[]): Source[] {
-  return groupsOf(sources, (source) => source.location).map((ways) => ({ ...ways[0], isNamed: ways.some((way) => way.isNamed) }));
+  return groupsOf(sources, (source) => source.location).map((ways) => ({
+    ...ways[0],
+    isNamed: ways.some((way) => way.isNamed),
+  }));
 }
 
 async function loadRates({ estimate, prices }: Evidence): Promise<RateBook | null> {
@@ -53,7 +58,8 @@ export async function load(subjects: Found | null, evidence: Evidence, more: rea
     open(async (file): Promise<Log | null> => {
       const facts = await file.facts();
       const { location, label, version } = source;
-      if (facts && recorded.has(location)) live.push({ location, facts, fingerprint: version ?? (await file.fingerprint()) });
+      if (facts && recorded.has(location))
+        live.push({ location, facts, fingerprint: version ?? (await file.fingerprint()) });
       return facts && { path: label, facts, origin: "file" };
     }),
   );
@@ -66,12 +72,15 @@ export async function load(subjects: Found | null, evidence: Evidence, more: rea
     else if (result) byLocation.set(location, result);
   }
   const byPath = by<Log>((log) => log.path);
-  const logsIn = (some: Found): Log[] => distinct(present(some.sources.map(({ location }) => byLocation.get(location)))).sort(byPath);
+  const logsIn = (some: Found): Log[] =>
+    distinct(present(some.sources.map(({ location }) => byLocation.get(location)))).sort(byPath);
   const fromLedger = logsOf(ledger.entries, live);
   // A recorded log that is also given as a source is read from its file, and is still a subject.
   const stillThere = present(live.map(({ location }) => byLocation.get(location)));
   return {
-    subjects: subjects ? logsIn(subjects) : [...fromLedger.filter((log) => log.origin === "ledger"), ...stillThere].sort(byPath),
+    subjects: subjects
+      ? logsIn(subjects)
+      : [...fromLedger.filter((log) => log.origin === "ledger"), ...stillThere].sort(byPath),
     logs: [...byLocation.values(), ...fromLedger].sort(byPath),
     failures: groupsOf(failures, (failure) => failure.path).map(([failure]) => failure),
     rates,

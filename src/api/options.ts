@@ -12,7 +12,10 @@ const MOST_JOBS = 256;
 const MOST_BUDGET_USD = 1e12;
 
 function listOf<T extends z.ZodType>(item: T): z.ZodType<z.output<T>[], z.input<T> | readonly z.input<T>[]> {
-  return z.preprocess((value: z.input<T> | readonly z.input<T>[]) => (Array.isArray(value) ? value : [value]), z.array(item));
+  return z.preprocess(
+    (value: z.input<T> | readonly z.input<T>[]) => (Array.isArray(value) ? value : [value]),
+    z.array(item),
+  );
 }
 
 function oneOf<const T extends readonly string[]>(choices: T): z.ZodEnum<z.core.util.ToEnum<T[number]>> {
@@ -24,7 +27,11 @@ const Usd = z.number({ error: "takes an amount in USD, such as 12.5" }).min(0).m
 export const Paths = listOf(Text);
 
 const Reading = z.strictObject({
-  jobs: z.int({ error: `takes a whole number from 1 to ${MOST_JOBS}` }).min(1).max(MOST_JOBS).optional(),
+  jobs: z
+    .int({ error: `takes a whole number from 1 to ${MOST_JOBS}` })
+    .min(1)
+    .max(MOST_JOBS)
+    .optional(),
   onProgress: z.custom<(progress: Progress) => void>((value) => typeof value === "function").optional(),
 });
 
@@ -79,5 +86,9 @@ export function parseOptions<T extends z.ZodType>(schema: T, options: unknown): 
   const name = issue?.path.find((key) => typeof key === "string");
   const flag = name?.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
   if (flag) throw new ReplayAuditError(`--${flag} ${issue?.message}.`);
-  throw new ReplayAuditError(issue?.code === "unrecognized_keys" ? `There is no option ${issue.keys[0]}.` : "A path must be text, and not empty.");
+  throw new ReplayAuditError(
+    issue?.code === "unrecognized_keys"
+      ? `There is no option ${issue.keys[0]}.`
+      : "A path must be text, and not empty.",
+  );
 }

@@ -12,13 +12,15 @@ type Outcome = "recorded" | "unchanged" | "not a log";
 /** Keeps each log's facts in a ledger, so that its costs outlive it. A log that has not changed is not decoded. */
 export async function record(paths: string | readonly string[], options: RecordOptions): Promise<RecordReport> {
   const settings = parseOptions(RecordOptions, options);
-  if (isUrl(settings.ledger)) throw new ReplayAuditError(`${settings.ledger}: A ledger is a local folder. Record to one, and copy it there.`);
+  if (isUrl(settings.ledger))
+    throw new ReplayAuditError(`${settings.ledger}: A ledger is a local folder. Record to one, and copy it there.`);
   const named = parseOptions(Paths, paths);
   const places = named.length > 0 ? named : defaultPaths();
   const found = await findLogs(places);
   const sources = eachOnce(found.sources);
   const [missing] = found.failures;
-  if (sources.length === 0) throw missing ? new ReplayAuditError(`${missing.path}: ${missing.message}`) : noLogsIn(places);
+  if (sources.length === 0)
+    throw missing ? new ReplayAuditError(`${missing.path}: ${missing.message}`) : noLogsIn(places);
 
   const ledger = new LedgerWriter(settings.ledger);
   const outcomes = await readSources(sources, settings, async ({ location, version }, open): Promise<Outcome> => {
@@ -34,7 +36,11 @@ export async function record(paths: string | readonly string[], options: RecordO
     return "recorded";
   });
 
-  const pathsThatWere = (wanted: Outcome): string[] => sources.filter((_, index) => outcomes[index] === wanted).map(({ label }) => label).sort();
+  const pathsThatWere = (wanted: Outcome): string[] =>
+    sources
+      .filter((_, index) => outcomes[index] === wanted)
+      .map(({ label }) => label)
+      .sort();
   const unread = sources.flatMap(({ label }, index) => {
     const outcome = outcomes[index];
     return outcome instanceof Unreadable ? [{ path: label, message: outcome.message }] : [];

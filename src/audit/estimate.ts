@@ -6,7 +6,17 @@ import type { Log, Usage } from "../facts/facts.js";
 import { type Charge, type Execution, type Version, witnessOf } from "../lineage/graph.js";
 import { isUsed, mayHaveUsedMore } from "../lineage/stored/amounts.js";
 import { callsInRun } from "../lineage/stored/sample.js";
-import { type Amount, type Amounts, amountOf, asLowerBound, FREE, NOTHING, type Part, partOf, UNKNOWN_AMOUNT } from "../money/amount.js";
+import {
+  type Amount,
+  type Amounts,
+  amountOf,
+  asLowerBound,
+  FREE,
+  NOTHING,
+  type Part,
+  partOf,
+  UNKNOWN_AMOUNT,
+} from "../money/amount.js";
 import { BASES, type Basis, isComplete, onBases, UNKNOWN } from "../money/total.js";
 import { hasTiers, priceTokens, type RateBook, sameTokens } from "../pricing/rates.js";
 import { billedTokens } from "../pricing/tokens.js";
@@ -43,10 +53,15 @@ function executionEvidence(execution: Execution): Evidence {
   const { log, sample, runCalls } = witnessOf(execution);
   const { startedAt } = execution;
   const calls = runCalls ?? callsInRun(log, sample);
-  const paid = groupBy(calls.filter((call) => !call.isCacheHit), (call) => call.model);
+  const paid = groupBy(
+    calls.filter((call) => !call.isCacheHit),
+    (call) => call.model,
+  );
   const fromUsage = sample.usage.flatMap((usage) => {
     const own = paid.get(usage.model) ?? [];
-    return own.length > 0 && sameTokens(usage, own) ? own.map((call) => callUse(call, startedAt, false)) : [wholeUse(usage, startedAt)];
+    return own.length > 0 && sameTokens(usage, own)
+      ? own.map((call) => callUse(call, startedAt, false))
+      : [wholeUse(usage, startedAt)];
   });
   const hasOnlyCalls = sample.usage.length === 0;
   const fromCalls = calls.filter((call) => hasOnlyCalls || call.isCacheHit);
@@ -82,7 +97,9 @@ export class Estimator {
     return remember(this.#known, charge, () => {
       const [version] = charge.versions;
       const evidence = charge.execution ? executionEvidence(charge.execution) : version && scoreEvidence(version);
-      return onBases((basis) => (evidence ? this.#unknownPart(charge.amounts[basis], basis, evidence) : UNKNOWN_AMOUNT));
+      return onBases((basis) =>
+        evidence ? this.#unknownPart(charge.amounts[basis], basis, evidence) : UNKNOWN_AMOUNT,
+      );
     });
   }
 
@@ -111,7 +128,9 @@ export class Estimator {
     });
     if (open.length === 0) return UNKNOWN_AMOUNT;
     const withTokens = distinct(open.map(({ usage }) => usage.model));
-    const withNone = recorded.parts.filter((part) => part.model && !isComplete(part) && !withTokens.includes(part.model));
+    const withNone = recorded.parts.filter(
+      (part) => part.model && !isComplete(part) && !withTokens.includes(part.model),
+    );
     const parts = open.map((use) => this.#price(use, basis, inspectVersion));
     const amount = amountOf([...parts, ...withNone.map((part) => partOf(part.model, UNKNOWN))]);
     return isOpenEnded ? asLowerBound(amount) : amount;
@@ -126,7 +145,8 @@ export class Estimator {
     }
     if (!isOneCall && hasTiers(rates)) this.#atBaseTier.add(model);
     // A total alone does not say which tokens were the dearer output.
-    if (usage.total > 0 && usage.input + usage.output + usage.cacheRead + usage.cacheWrite === 0) return partOf(model, UNKNOWN);
+    if (usage.total > 0 && usage.input + usage.output + usage.cacheRead + usage.cacheWrite === 0)
+      return partOf(model, UNKNOWN);
     return { model, nano: priceTokens(billedTokens(usage, inspectVersion), rates, basis, isOneCall), unknown: 0 };
   }
 }

@@ -23,7 +23,11 @@ export function estimatedCharges({ estimator }: Inquiry, charges: Iterable<Charg
 }
 
 /** Money that is missing from every log is an unknown part too, and no estimate reaches it. */
-export function estimatedSpend({ estimator, failures }: Inquiry, { scope, bounds }: Bridge, isOverall: boolean): EstimatedField {
+export function estimatedSpend(
+  { estimator, failures }: Inquiry,
+  { scope, bounds }: Bridge,
+  isOverall: boolean,
+): EstimatedField {
   if (!estimator) return {};
   const totals = totalsByScope.get(scope) ?? estimateAll(estimator, scope.all.charges);
   totalsByScope.set(scope, totals);

@@ -24,7 +24,11 @@ export function relatedLogs(inquiry: Inquiry, logs: readonly Log[], { scope, bou
 }
 
 /** Call it last: the estimator's notes are about what it has been asked. */
-export function provenanceOf(inquiry: Inquiry, logs: readonly Log[], bridge: Bridge): Pick<Report, "from_ledger" | "estimate"> {
+export function provenanceOf(
+  inquiry: Inquiry,
+  logs: readonly Log[],
+  bridge: Bridge,
+): Pick<Report, "from_ledger" | "estimate"> {
   const isRecorded = (log: Log): boolean => log.origin !== "file";
   const recorded = inquiry.logs.some(isRecorded) ? relatedLogs(inquiry, logs, bridge).filter(isRecorded) : [];
   return {

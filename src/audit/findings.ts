@@ -20,7 +20,10 @@ export function faultsConcerning(inquiry: Inquiry, logs: readonly Log[], bridge:
   const isOwn = ({ log, holding }: Fault): boolean => subjects.has(log) && (!holding || holdings.has(holding));
   const own = inquiry.graph.faults.filter(isOwn);
   const bounding = groupBy(bridge.bounds, (fault) => fault.log);
-  const told = groupBy(own.filter((fault) => fault.reachesLineage), chargeOf);
+  const told = groupBy(
+    own.filter((fault) => fault.reachesLineage),
+    chargeOf,
+  );
   const elsewhere = inquiry.graph.faults.filter((fault) => {
     if (isOwn(fault)) return false;
     if (bounding.get(fault.log)?.some(({ code }) => code === fault.code)) return true;
@@ -37,7 +40,9 @@ function describe(faults: readonly Fault[], samples: number): string {
   const causes = distinct(faults.map((fault) => fault.cause)).sort();
   const more = causes.length > MOST_CAUSES ? [`and ${causes.length - MOST_CAUSES} more like these`] : [];
   const text = [...causes.slice(0, MOST_CAUSES), ...more].join("; ");
-  return samples > 0 ? `In ${counted(samples, "sample")}, ${text}.` : `${text.charAt(0).toUpperCase()}${text.slice(1)}.`;
+  return samples > 0
+    ? `In ${counted(samples, "sample")}, ${text}.`
+    : `${text.charAt(0).toUpperCase()}${text.slice(1)}.`;
 }
 
 function mismatchOf(faults: readonly Fault[]): Pick<Finding, "mismatch"> {
@@ -56,7 +61,9 @@ export function toFinding(faults: NonEmpty<Fault>): Finding {
   const [{ code, log }] = faults;
   const holdings = distinct(present(faults.map((fault) => fault.holding)));
   const cause = describe(faults, holdings.length);
-  const stakes = groupsOf(faults, (fault) => fault.version ?? fault.holding ?? fault).flatMap(([one]) => one.atStake ?? []);
+  const stakes = groupsOf(faults, (fault) => fault.version ?? fault.holding ?? fault).flatMap(
+    ([one]) => one.atStake ?? [],
+  );
   return {
     code,
     severity: CODES[code].severity,

@@ -61,7 +61,9 @@ function buildScope(visible: readonly Execution[], hidden: readonly Execution[],
   const executions = [...all.charges].flatMap((charge) => charge.execution ?? []).sort((a, b) => a.index - b.index);
   const bySlots = new Map<string, ChargeSet>();
   const withVersionsOf = (slots: readonly Slot[]): ChargeSet =>
-    remember(bySlots, indexKey(slots), () => chargeSet([...visible.map(({ charge }) => charge), ...versionCharges(slots)]));
+    remember(bySlots, indexKey(slots), () =>
+      chargeSet([...visible.map(({ charge }) => charge), ...versionCharges(slots)]),
+    );
   return { own, all, executions, withVersionsOf };
 }
 
@@ -77,7 +79,9 @@ export class Scopes {
   of(holdings: readonly Holding[]): Scope {
     const own = ownHoldings(holdings);
     const visible = new Set(own.map((holding) => holding.execution));
-    const hidden = distinct(holdings.map((holding) => holding.execution)).filter((execution) => !visible.has(execution));
+    const hidden = distinct(holdings.map((holding) => holding.execution)).filter(
+      (execution) => !visible.has(execution),
+    );
     // A score on the wrong sample is a charge of an execution that may not be here.
     const strays = slotsOf(own).filter(({ versions: [first] }) => first && !visible.has(first.judged));
     const key = [[...visible], hidden, strays].map(indexKey).join("|");

@@ -19,7 +19,20 @@ const RESTORED = 2;
 
 const count = z.number();
 const optional = z.number().nullable();
-const Row = z.tuple([count, optional, optional, optional, count, count, count, count, count, count, count, StoredAmount]);
+const Row = z.tuple([
+  count,
+  optional,
+  optional,
+  optional,
+  count,
+  count,
+  count,
+  count,
+  count,
+  count,
+  count,
+  StoredAmount,
+]);
 const Rows = z.array(Row);
 
 /** Each row gives its time as the gap before the latest call, which is shorter to write. */

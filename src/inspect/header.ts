@@ -50,7 +50,7 @@ export function readHeader(value: unknown): HeaderReading | null {
       taskId: log.eval.task_id ?? null,
       task: log.eval.task ?? null,
       model: log.eval.model ?? null,
-      status: log.status ?? "started",
+      status: log.status ?? "unknown",
       inspectVersion: log.eval.packages?.inspect_ai ?? null,
       created: readInstant(log.eval.created),
       completedAt: readInstant(log.stats?.completed_at),

@@ -71,7 +71,9 @@ export function decodeEntry(bytes: Uint8Array): Entry {
   const version = Envelope.safeParse(body).data?.version;
   if (version === undefined) throw damagedEntry("it does not name its format");
   if (version > VERSION) {
-    throw new Unreadable(`This ledger entry has format ${version}, and this release reads up to ${VERSION}. Upgrade replay-audit.`);
+    throw new Unreadable(
+      `This ledger entry has format ${version}, and this release reads up to ${VERSION}. Upgrade replay-audit.`,
+    );
   }
   const { data, error } = Entry.safeParse(body);
   if (error) throw damagedEntry(`${error.issues[0]?.path.join(".")} is not valid`);

@@ -7,7 +7,16 @@ import { by, groupBy, present } from "../collections.js";
 import type { Failure } from "../facts/facts.js";
 import { codeOf, messageOf, ReplayAuditError, Unreadable } from "../failures.js";
 import { describeDiskError } from "../storage/disk.js";
-import { decodeEntry, type Entry, type EntryName, encodeEntry, nameFor, parseName, shortHash, unpackEntry } from "./entry.js";
+import {
+  decodeEntry,
+  type Entry,
+  type EntryName,
+  encodeEntry,
+  nameFor,
+  parseName,
+  shortHash,
+  unpackEntry,
+} from "./entry.js";
 
 export function isEntryName(path: string): boolean {
   return parseName(basename(path)) !== null;
@@ -39,7 +48,9 @@ export function readLedger(folder: string): { entries: Entry[]; failures: Failur
 
 function cannotWrite(folder: string, error: unknown): ReplayAuditError {
   const isFull = ["ENOSPC", "EDQUOT", "EFBIG"].includes(String(codeOf(error)));
-  const cause = isFull ? "The disk is full. Free some space" : `It cannot be written (${messageOf(error)}). Check the path and its rights`;
+  const cause = isFull
+    ? "The disk is full. Free some space"
+    : `It cannot be written (${messageOf(error)}). Check the path and its rights`;
   return new ReplayAuditError(`${folder}: ${cause}, then record again. Earlier entries are whole.`);
 }
 

@@ -22,7 +22,14 @@ function displayPath(location: string): string {
 /** For each location and eval, the newest state is the log, and earlier ones are evidence. A live file is the newest. */
 export function logsOf(entries: readonly Entry[], live: readonly LiveState[]): Log[] {
   const liveStates = new Map(live.map((state) => [logKey(state), state.fingerprint]));
-  const newestFirst = entries.toSorted(by((entry) => entry.recordedAt, (entry) => entry.fingerprint)).reverse();
+  const newestFirst = entries
+    .toSorted(
+      by(
+        (entry) => entry.recordedAt,
+        (entry) => entry.fingerprint,
+      ),
+    )
+    .reverse();
   const logs = groupsOf(newestFirst, logKey).flatMap((states) => {
     const liveFingerprint = liveStates.get(logKey(states[0]));
     return groupsOf(states, (state) => state.fingerprint)

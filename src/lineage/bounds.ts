@@ -20,8 +20,12 @@ function incompleteLogs(logs: readonly Log[]): Fault[] {
     const { status, evalId } = log.facts.header;
     const isUnfinished = status === "started" && log.origin !== "earlier state" && !(evalId && succeeded.has(evalId));
     return present<Fault>([
-      isUnfinished ? { code: "unfinished-log", log, cause: "the run has not finished, so samples may be missing" } : null,
-      hasNoSamples(log) ? { code: "no-samples", log, cause: "the header shows usage, but no samples were logged" } : null,
+      isUnfinished
+        ? { code: "unfinished-log", log, cause: "the run has not finished, so samples may be missing" }
+        : null,
+      hasNoSamples(log)
+        ? { code: "no-samples", log, cause: "the header shows usage, but no samples were logged" }
+        : null,
     ]);
   });
 }

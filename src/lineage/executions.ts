@@ -18,7 +18,8 @@ function isUnderItsOwnEval({ log, sample }: Holding): boolean {
 }
 
 function decideOwner(execution: Execution, holdings: readonly Holding[]): Fault[] {
-  const usersIn = (some: readonly Holding[]): string[] => distinct(present(some.map(({ sample }) => sample.record?.user)));
+  const usersIn = (some: readonly Holding[]): string[] =>
+    distinct(present(some.map(({ sample }) => sample.record?.user)));
   const users = usersIn(holdings);
   const [owner = null, rival] = usersIn(execution.originals).length > 0 ? usersIn(execution.originals) : users;
   execution.charge.owner = rival === undefined ? owner : null;

@@ -10,7 +10,12 @@ export type Target =
   /** Another trajectory. If no log holds it, the score stays with its host. */
   | { readonly kind: "other sample"; readonly judged: Execution; readonly missing: Uuid | null }
   /** The replay's own execution, which may not be given. */
-  | { readonly kind: "replay"; readonly judged: Execution; readonly pointer: Pointer; readonly replay: Execution | null };
+  | {
+      readonly kind: "replay";
+      readonly judged: Execution;
+      readonly pointer: Pointer;
+      readonly replay: Execution | null;
+    };
 
 export type PointerResolver = (host: Holding, pointer: Pointer | null) => Target;
 

@@ -27,12 +27,16 @@ function joinNamedReplay(replay: Execution, versions: readonly Version[]): Fault
     isComplete(amount) || amount.nano >= least.nano ? amount : asLowerBound(least);
   replay.charge.amounts = onBases((basis) => raised(own[basis], stated[basis]));
 
-  const basis = BASES.find((each) => stated[each].nano > own[each].nano && !agree(stated[each], own[each]) && isComplete(own[each]));
+  const basis = BASES.find(
+    (each) => stated[each].nano > own[each].nano && !agree(stated[each], own[each]) && isComplete(own[each]),
+  );
   if (!basis) return [];
   const cause = `the scores state more than their replay cost in ${witnessOf(replay).log.path}`;
   const mismatch = { basis, expected: own[basis], found: stated[basis] };
   return versions.flatMap((version) =>
-    version.held.map(({ holding }): Fault => ({ code: "cost-conflict", log: holding.log, holding, version, cause, mismatch })),
+    version.held.map(
+      ({ holding }): Fault => ({ code: "cost-conflict", log: holding.log, holding, version, cause, mismatch }),
+    ),
   );
 }
 

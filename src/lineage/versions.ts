@@ -51,8 +51,21 @@ function toVersion(copies: NonEmpty<ScoreCopy>, best: ScoreCopy, slot: Slot): Li
     versions: [],
   };
   const { name, costSource } = stored;
-  const calls = copies.reduce((most, copy) => (copy.stored.calls.length > most.length ? copy.stored.calls : most), stored.calls);
-  const version: Version = { name, judged: target.judged, held: [], slot, amounts, costSource, calls, charge, isReplayMissing };
+  const calls = copies.reduce(
+    (most, copy) => (copy.stored.calls.length > most.length ? copy.stored.calls : most),
+    stored.calls,
+  );
+  const version: Version = {
+    name,
+    judged: target.judged,
+    held: [],
+    slot,
+    amounts,
+    costSource,
+    calls,
+    charge,
+    isReplayMissing,
+  };
   charge.versions.push(version);
   slot.versions.push(version);
   for (const copy of copies) {

@@ -96,7 +96,9 @@ export function findOnDisk(root: string): Found {
     const location = realpathSync(folder);
     if (entered.has(location)) return;
     entered.add(location);
-    const entries = readdirSync(folder, { withFileTypes: true }).filter((item) => !item.isFile() || mayBeLog(item.name));
+    const entries = readdirSync(folder, { withFileTypes: true }).filter(
+      (item) => !item.isFile() || mayBeLog(item.name),
+    );
     // Links come last, so that a file is reported under its own name.
     entries.sort(
       by(

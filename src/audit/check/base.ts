@@ -39,7 +39,9 @@ function lostScores(base: readonly Holding[], head: readonly Holding[]): Fault[]
     const copies = carriers.get(version.judged) ?? [];
     const holding = copies.find(({ log }) => held.holding.log.path.endsWith(log.path)) ?? copies[0];
     const cause = `the ${version.name} score that ${held.holding.log.path} has is gone`;
-    return holding ? [{ code: "score-lost", log: holding.log, holding, version, cause, atStake: version.amounts.actual }] : [];
+    return holding
+      ? [{ code: "score-lost", log: holding.log, holding, version, cause, atStake: version.amounts.actual }]
+      : [];
   });
 }
 
@@ -48,7 +50,8 @@ function spendOnlyInBase(charges: Iterable<Charge>, isGoing: (log: Log) => boole
     const holders = holdersOf(charge);
     const [holding] = holders;
     const { actual } = charge.amounts;
-    if (!holding || !holders.every(({ log }) => isGoing(log)) || (actual.nano === 0n && actual.unknown === 0)) return [];
+    if (!holding || !holders.every(({ log }) => isGoing(log)) || (actual.nano === 0n && actual.unknown === 0))
+      return [];
     const version = charge.execution ? undefined : charge.versions[0];
     const cause = "the change erases the only record of money that was spent";
     return [{ code: "spend-only-in-base", log: holding.log, holding, version, cause, atStake: actual }];
@@ -63,7 +66,9 @@ function inheritance(inquiry: Inquiry, base: ReadonlySet<Log>, head: ReadonlySet
     if (!holding) return keyOf(code, log.facts.header.evalId ?? log.facts.header.taskId, log.facts.header.created);
     const stored = version?.held.find((held) => held.holding === holding)?.stored;
     const [began] = stored?.states ?? [];
-    const score = version && keyOf(version.name, began?.sourceEvalId, began?.value, began?.explanation, String(stored?.amounts.actual.nano));
+    const score =
+      version &&
+      keyOf(version.name, began?.sourceEvalId, began?.value, began?.explanation, String(stored?.amounts.actual.nano));
     return keyOf(code, executions.get(holding.sample)?.index, score);
   };
   const before = buildGraph(inquiry.logs.filter((log) => base.has(log) || !head.has(log)));
@@ -82,7 +87,11 @@ export function compareWithBase(inquiry: Inquiry, baseLogs: readonly Log[], head
   const wasKnown = (charge: Charge): boolean =>
     baseLineage.has(charge) && holdersOf(charge).some(({ log }) => inBase.has(log) || !inHead.has(log));
   const added = chargeSet([...head.scope.all.charges].filter((charge) => !wasKnown(charge))).totals;
-  const steps = compareSteps({ logs: baseLogs, holdings: base }, { logs: inquiry.subjects, holdings: head.holdings }, null);
+  const steps = compareSteps(
+    { logs: baseLogs, holdings: base },
+    { logs: inquiry.subjects, holdings: head.holdings },
+    null,
+  );
   const changed = sumTotals(steps.map((step) => step.amounts));
   const isUnread = inquiry.failures.length > 0;
   const isBounded = isUnread || !head.bounds.every(isInherited);

@@ -36,13 +36,19 @@ function overBudget(log: Log, what: string, found: Total, usd: number | undefine
   const expected = budgetOf(usd);
   const isOver = found.nano > expected.nano;
   if (!isOver && isComplete(found)) return [];
-  const cause = isOver ? `${what} is over the budget` : `${what} is not wholly known, so it cannot be shown to be within budget`;
+  const cause = isOver
+    ? `${what} is over the budget`
+    : `${what} is not wholly known, so it cannot be shown to be within budget`;
   return [{ code: "over-budget", log, cause, mismatch: { basis, expected, found } }];
 }
 
 function wouldFail(code: Code, gate: Gate): boolean {
   const { severity } = CODES[code];
-  return severity === "error" || (gate.strict && severity === "warning") || (gate.requireSource && code === "original-missing");
+  return (
+    severity === "error" ||
+    (gate.strict && severity === "warning") ||
+    (gate.requireSource && code === "original-missing")
+  );
 }
 
 function judge(faults: NonEmpty<Fault>, gate: Gate, isInherited: (fault: Fault) => boolean): Finding[] {
@@ -50,7 +56,9 @@ function judge(faults: NonEmpty<Fault>, gate: Gate, isInherited: (fault: Fault) 
   if (gate.allow.includes(code)) return [{ ...toFinding(faults), severity: "info", excused_by: "allow" }];
   if (!wouldFail(code, gate)) return [toFinding(faults)];
   return groupsOf(faults, isInherited).map((group) =>
-    isInherited(group[0]) ? { ...toFinding(group), severity: "info", excused_by: "base" } : { ...toFinding(group), severity: "error" },
+    isInherited(group[0])
+      ? { ...toFinding(group), severity: "info", excused_by: "base" }
+      : { ...toFinding(group), severity: "error" },
   );
 }
 
@@ -65,8 +73,12 @@ export function checkReport(inquiry: Inquiry, gate: Gate): CheckReport {
     faultsConcerning(inquiry, subjects, head),
     base?.faults ?? [],
     merge?.faults ?? [],
-    subjects.flatMap((log) => overBudget(log, "its price", priceOf(priceItems(holdingsOf(graph, log)), [log])[basis], gate.maxPrice, basis)),
-    base && anyLog ? overBudget(anyLog, "the new spend of the whole change", base.newSpend[basis], gate.maxNewSpend, basis) : [],
+    subjects.flatMap((log) =>
+      overBudget(log, "its price", priceOf(priceItems(holdingsOf(graph, log)), [log])[basis], gate.maxPrice, basis),
+    ),
+    base && anyLog
+      ? overBudget(anyLog, "the new spend of the whole change", base.newSpend[basis], gate.maxNewSpend, basis)
+      : [],
   ].flat();
   const judged = byCodeAndLog(faults).flatMap((group) => judge(group, gate, base?.isInherited ?? (() => false)));
   const findings = inReportOrder([...failures.map(failureFinding), ...judged]);

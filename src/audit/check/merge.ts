@@ -36,11 +36,16 @@ function unevenMonitors(holdings: readonly Holding[]): Fault[] {
     holding.sample.scores
       .map((score) => score.name)
       .filter((name) => isMonitorName(name) || holding.scores.some((score) => score.name === name && score.pointer));
-  const logs = groupsOf(holdings, (holding) => holding.log).map((held) => ({ log: held[0].log, names: new Set(held.flatMap(monitorsOf)) }));
+  const logs = groupsOf(holdings, (holding) => holding.log).map((held) => ({
+    log: held[0].log,
+    names: new Set(held.flatMap(monitorsOf)),
+  }));
   const all = distinct(logs.flatMap(({ names }) => [...names])).sort();
   return logs.flatMap(({ log, names }): Fault[] => {
     const lacking = all.filter((name) => !names.has(name));
-    return lacking.length > 0 ? [{ code: "uneven-monitors", log, cause: `it lacks ${listed(lacking)}, which another log has` }] : [];
+    return lacking.length > 0
+      ? [{ code: "uneven-monitors", log, cause: `it lacks ${listed(lacking)}, which another log has` }]
+      : [];
   });
 }
 
@@ -51,8 +56,13 @@ function mergedPrice(logs: readonly Log[], holdings: readonly Holding[]): Totals
     ({ amounts }) => -amounts.full.nano,
     ({ amounts }) => -amounts.actual.unknown,
   );
-  const places = groupsOf(priceItems(holdings), ({ holding, score }) => keyOf(holding.execution.index, score?.name, score?.callKey));
-  return priceOf(places.map((items) => least(items, dearest)), logs);
+  const places = groupsOf(priceItems(holdings), ({ holding, score }) =>
+    keyOf(holding.execution.index, score?.name, score?.callKey),
+  );
+  return priceOf(
+    places.map((items) => least(items, dearest)),
+    logs,
+  );
 }
 
 export function checkMerge(logs: readonly Log[], all: readonly Holding[]): { faults: Fault[]; price: Totals } {

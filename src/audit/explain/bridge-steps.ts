@@ -46,7 +46,14 @@ export function bridgeSteps({ estimator }: Inquiry, bridge: Bridge): Step[] {
   const repeats = bridge.repeats.map(({ holding, score, amounts, charge }): Step => {
     const estimated = estimator && charge ? negated(estimator.of(charge)) : undefined;
     const { execution } = holding;
-    return { cause: "duplicates", amounts: negated(amounts), estimated, execution, score: score?.name ?? null, proof: [holding] };
+    return {
+      cause: "duplicates",
+      amounts: negated(amounts),
+      estimated,
+      execution,
+      score: score?.name ?? null,
+      proof: [holding],
+    };
   });
   return [
     ...repeats,

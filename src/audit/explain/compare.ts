@@ -39,7 +39,10 @@ function match<T>(from: readonly T[], to: readonly T[], keyFor: (item: T) => unk
 /** Pairs copies that store the same first, so that a sample held by several logs does not seem to change. */
 function matchSamples(from: readonly Holding[], to: readonly Holding[]): Matching<Holding> {
   const contentOf = (holding: Holding): string =>
-    keyOf(holding.execution.index, ...priceItems([holding]).map(({ charge, amounts }) => `${charge?.id} ${amounts.actual.nano}`));
+    keyOf(
+      holding.execution.index,
+      ...priceItems([holding]).map(({ charge, amounts }) => `${charge?.id} ${amounts.actual.nano}`),
+    );
   const same = match(from.filter(isVisible), to.filter(isVisible), contentOf);
   const rest = match(same.gone, same.come, (holding) => holding.execution);
   return { ...rest, pairs: [...same.pairs, ...rest.pairs] };
@@ -51,7 +54,14 @@ export function compareSteps(from: Side, to: Side, estimator: Estimator | null):
       addAmounts([...come.map(amountsOf), ...gone.map((each) => negated(amountsOf(each)))]);
     const estimated = estimator ? net(({ charge }) => (charge ? estimator.of(charge) : FREE)) : undefined;
     const proof = [...gone, ...come].map((each) => each.holding);
-    return { cause, amounts: net((each) => each.amounts), estimated, execution: item.holding.execution, score: item.score?.name ?? null, proof };
+    return {
+      cause,
+      amounts: net((each) => each.amounts),
+      estimated,
+      execution: item.holding.execution,
+      score: item.score?.name ?? null,
+      proof,
+    };
   };
   const restated = ([before, after]: [PriceItem, PriceItem]): Step[] => {
     const amounts = restatement(before.amounts, after.amounts);
@@ -77,8 +87,16 @@ export function compareSteps(from: Side, to: Side, estimator: Estimator | null):
     (item) => item.version ?? place(item),
   );
   const rivals = match(same.gone, same.come, place);
-  const unknowable = match(from.logs.filter(hasNoSamples), to.logs.filter(hasNoSamples), (log) => JSON.stringify(log.facts.header));
-  const unknown = (cause: Cause, log: Log): Step => ({ cause, amounts: UNPRICED, execution: null, score: null, proof: [{ log }] });
+  const unknowable = match(from.logs.filter(hasNoSamples), to.logs.filter(hasNoSamples), (log) =>
+    JSON.stringify(log.facts.header),
+  );
+  const unknown = (cause: Cause, log: Log): Step => ({
+    cause,
+    amounts: UNPRICED,
+    execution: null,
+    score: null,
+    proof: [{ log }],
+  });
   return [
     ...whole(samples.come, false),
     ...whole(samples.gone, true),

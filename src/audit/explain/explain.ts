@@ -33,7 +33,10 @@ function pricedLog(inquiry: Inquiry, log: Log, bridge: Bridge, isWhole: boolean)
   return {
     path: log.path,
     price: bothInDollars(price),
-    ...estimatedCharges(inquiry, items.flatMap((item) => item.charge ?? [])),
+    ...estimatedCharges(
+      inquiry,
+      items.flatMap((item) => item.charge ?? []),
+    ),
     cache_saving: inDollars(change(price.actual, price.full)),
     parts: parts.map(([score, group]) => ({ score, count: group.length, ...bothInDollars(priceOf(group)) })),
     tokens: tokensOf(items),
@@ -42,7 +45,12 @@ function pricedLog(inquiry: Inquiry, log: Log, bridge: Bridge, isWhole: boolean)
 }
 
 /** The figures that other ways of counting give, so that someone who holds one of them can find it. */
-function otherCounts(inquiry: Inquiry, logs: readonly Log[], bridge: Bridge, basis: Basis): ExplainReport["other_counts"] {
+function otherCounts(
+  inquiry: Inquiry,
+  logs: readonly Log[],
+  bridge: Bridge,
+  basis: Basis,
+): ExplainReport["other_counts"] {
   const related = relatedLogs(inquiry, logs, bridge);
   const runs = bridge.scope.executions.map(({ charge }) => charge).filter((charge) => charge.versions.length === 0);
   const otherBasis = basis === "actual" ? "full" : "actual";
@@ -57,7 +65,12 @@ function otherCounts(inquiry: Inquiry, logs: readonly Log[], bridge: Bridge, bas
 export function explainReport(inquiry: Inquiry, { log, other, basis, by: breakdown, sample }: Question): ExplainReport {
   const logs = distinct(other ? [log, other] : [log]);
   const holdings = chooseSample(holdingsIn(inquiry, logs), sample);
-  const bridgeFor = (one: Log): Bridge => bridgeOf(inquiry, [one], holdings.filter((holding) => holding.log === one));
+  const bridgeFor = (one: Log): Bridge =>
+    bridgeOf(
+      inquiry,
+      [one],
+      holdings.filter((holding) => holding.log === one),
+    );
   const first = bridgeFor(log);
   const second = other && bridgeFor(other);
   const both = other ? bridgeOf(inquiry, logs, holdings) : first;
@@ -65,7 +78,11 @@ export function explainReport(inquiry: Inquiry, { log, other, basis, by: breakdo
   const ownSteps = bridgeSteps(inquiry, first);
   const steps =
     other && second
-      ? compareSteps({ logs: [log], holdings: first.holdings }, { logs: [other], holdings: second.holdings }, inquiry.estimator)
+      ? compareSteps(
+          { logs: [log], holdings: first.holdings },
+          { logs: [other], holdings: second.holdings },
+          inquiry.estimator,
+        )
       : ownSteps;
   const spend = overallSpend(inquiry, both);
   const from = first.price[basis];

@@ -6,9 +6,19 @@ import type { Log } from "../../facts/facts.js";
 import { taskKey } from "../../lineage/attempts.js";
 import { type Execution, isVisible, tokensIn } from "../../lineage/graph.js";
 import { usageAmount } from "../../lineage/stored/amounts.js";
-import { inDollars } from "../../money/dollars.js";
-import { change, isUnknown, isZero, magnitude, sum, TOLERANCE_NANO, type Total, UNKNOWN, ZERO } from "../../money/total.js";
 import { restatement } from "../../money/amount.js";
+import { inDollars } from "../../money/dollars.js";
+import {
+  change,
+  isUnknown,
+  isZero,
+  magnitude,
+  sum,
+  TOLERANCE_NANO,
+  type Total,
+  UNKNOWN,
+  ZERO,
+} from "../../money/total.js";
 import type { Bridge } from "../bridge.js";
 import { pathsOf } from "../evidence.js";
 import type { Inquiry } from "../inquiry.js";
@@ -23,7 +33,9 @@ interface Term {
 /** A header with no usage says nothing, unless nothing was used. */
 export function headerAmount(log: Log): Total {
   const { usage } = log.facts.header;
-  return usage.length === 0 && log.facts.samples.some((sample) => sample.usage.length > 0) ? UNKNOWN : usageAmount(usage);
+  return usage.length === 0 && log.facts.samples.some((sample) => sample.usage.length > 0)
+    ? UNKNOWN
+    : usageAmount(usage);
 }
 
 function term(cause: Term["cause"], executions: readonly Execution[], sign: 1 | -1): Term {
@@ -36,9 +48,15 @@ function term(cause: Term["cause"], executions: readonly Execution[], sign: 1 | 
 function certainTerms({ items, repeats }: Bridge): Term[] {
   const repeated = new Set(repeats);
   const once = items.filter((item) => !repeated.has(item));
-  const alterations = once.flatMap(({ score, charge, amounts }) => (!score && charge ? [restatement(charge.amounts, amounts).actual] : []));
+  const alterations = once.flatMap(({ score, charge, amounts }) =>
+    !score && charge ? [restatement(charge.amounts, amounts).actual] : [],
+  );
   return [
-    { cause: "added-scores", amount: sum(once.filter((item) => item.score).map((item) => item.amounts.actual)), proof: [] },
+    {
+      cause: "added-scores",
+      amount: sum(once.filter((item) => item.score).map((item) => item.amounts.actual)),
+      proof: [],
+    },
     { cause: "repeated-samples", amount: sum(repeats.map((item) => item.amounts.actual)), proof: [] },
     { cause: "altered-amounts", amount: sum(alterations), proof: [] },
   ];
@@ -54,17 +72,30 @@ function* coverages(inquiry: Inquiry, log: Log, { holdings }: Bridge): Generator
 
   const { evalId, created } = log.facts.header;
   const sameTask = taskKey(log) === null ? [] : inquiry.logs.filter((other) => taskKey(other) === taskKey(log));
-  const earlier = sameTask.filter(({ facts: { header } }) => header.evalId !== evalId && (header.created ?? 0) <= (created ?? 0));
+  const earlier = sameTask.filter(
+    ({ facts: { header } }) => header.evalId !== evalId && (header.created ?? 0) <= (created ?? 0),
+  );
   const evalOf = (execution: Execution): unknown => execution.evalId ?? execution.holdings[0]?.log.facts.header.evalId;
-  const isRetry = earlier.length > 0 || inquiry.graph.logBounds.get(log)?.some(({ code }) => code === "retry-log-missing");
+  const isRetry =
+    earlier.length > 0 || inquiry.graph.logBounds.get(log)?.some(({ code }) => code === "retry-log-missing");
   for (const covered of groupsOf(held, evalOf)) {
     const id = evalOf(covered[0]);
-    const others = term(isRetry ? "reused-samples" : "other-shards", [...held].filter((each) => evalOf(each) !== id), 1);
+    const others = term(
+      isRetry ? "reused-samples" : "other-shards",
+      [...held].filter((each) => evalOf(each) !== id),
+      1,
+    );
     yield [others, failed];
     for (const before of earlier) {
-      yield [{ cause: "carried-forward", amount: change(headerAmount(before), ZERO), proof: [{ log: before }] }, others, failed];
+      yield [
+        { cause: "carried-forward", amount: change(headerAmount(before), ZERO), proof: [{ log: before }] },
+        others,
+        failed,
+      ];
     }
-    const leftOut = inquiry.graph.executions.filter((execution) => id && evalOf(execution) === id && !held.has(execution));
+    const leftOut = inquiry.graph.executions.filter(
+      (execution) => id && evalOf(execution) === id && !held.has(execution),
+    );
     yield [others, term("samples-left-out", leftOut, -1)];
   }
 }
@@ -73,7 +104,8 @@ export function reconcileHeader(inquiry: Inquiry, log: Log, bridge: Bridge): Non
   const amount = headerAmount(log);
   const tokens = tokensIn(log.facts.header.usage);
   const price = bridge.price.actual;
-  if (isUnknown(amount) || isUnknown(price)) return { amount: inDollars(amount), tokens, lines: [], unexplained: inDollars(UNKNOWN) };
+  if (isUnknown(amount) || isUnknown(price))
+    return { amount: inDollars(amount), tokens, lines: [], unexplained: inDollars(UNKNOWN) };
 
   const left = (terms: readonly Term[]): Total => change(sum([amount, ...terms.map((each) => each.amount)]), price);
   let terms = certainTerms(bridge);

@@ -38,8 +38,11 @@ function nameOf({ execution }: Step): string[] {
 function sharesOf(step: Step, basis: Basis, breakdown: Breakdown | undefined): Share[] {
   const amount = step.amounts[basis];
   const estimated = step.estimated?.[basis];
-  if (breakdown !== "model") return [{ step, amount, estimated, label: breakdown ? { sample: nameOf(step).join() } : {} }];
-  const models = distinct([...amount.parts.filter((part) => !isZero(part)), ...(estimated?.parts ?? [])].map((part) => part.model));
+  if (breakdown !== "model")
+    return [{ step, amount, estimated, label: breakdown ? { sample: nameOf(step).join() } : {} }];
+  const models = distinct(
+    [...amount.parts.filter((part) => !isZero(part)), ...(estimated?.parts ?? [])].map((part) => part.model),
+  );
   return models.map((model) => ({
     step,
     amount: amount.parts.find((part) => part.model === model) ?? ZERO,

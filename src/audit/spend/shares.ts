@@ -39,8 +39,13 @@ function splitByScore(share: Share, stillOwed: Map<Version, { actual: bigint; fu
     });
     return { ...share, version, totals, estimated: FREE };
   });
-  const rest: Share = { ...share, version: null, totals: onBases((basis) => ({ ...share.totals[basis], nano: left[basis] })) };
-  const isEmpty = ({ totals, estimated }: Share): boolean => BASES.every((basis) => isZero(totals[basis]) && isZero(estimated[basis]));
+  const rest: Share = {
+    ...share,
+    version: null,
+    totals: onBases((basis) => ({ ...share.totals[basis], nano: left[basis] })),
+  };
+  const isEmpty = ({ totals, estimated }: Share): boolean =>
+    BASES.every((basis) => isZero(totals[basis]) && isZero(estimated[basis]));
   return [...shares, rest].filter((each) => !isEmpty(each));
 }
 
@@ -57,6 +62,8 @@ export function sharesOf(charge: Charge, estimator: Estimator | null): Share[] {
     }),
   );
   if (versions.length < 2) return shares;
-  const owed = new Map(versions.map((version) => [version, { actual: version.amounts.actual.nano, full: version.amounts.full.nano }]));
+  const owed = new Map(
+    versions.map((version) => [version, { actual: version.amounts.actual.nano, full: version.amounts.full.nano }]),
+  );
   return shares.flatMap((share) => splitByScore(share, owed));
 }

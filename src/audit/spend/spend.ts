@@ -53,7 +53,11 @@ function monitorFigures(shares: readonly Share[], standingOf: StandingOf): NonNu
   const { actual, full } = sumTotals(shares.map((share) => share.totals));
   const samples = distinct(shares.map(judgedBy)).length;
   const standing = (wanted: Standing): Group["actual"] =>
-    inDollars(sum(shares.filter(({ version }) => version && standingOf(version) === wanted).map((share) => share.totals.actual)));
+    inDollars(
+      sum(
+        shares.filter(({ version }) => version && standingOf(version) === wanted).map((share) => share.totals.actual),
+      ),
+    );
   return {
     samples,
     per_sample: inDollars({ ...actual, nano: (2n * actual.nano + BigInt(samples)) / BigInt(2 * samples) }),
@@ -70,7 +74,9 @@ function toGroup(inquiry: Inquiry, key: Group["key"], shares: readonly Share[]):
     key,
     ...sumShares(inquiry, shares, isBounded),
     charges: distinct(shares.map((share) => share.charge)).length,
-    attributed: bothInDollars(sumTotals(shares.filter(({ charge }) => charge.isAttributed).map((share) => share.totals))),
+    attributed: bothInDollars(
+      sumTotals(shares.filter(({ charge }) => charge.isAttributed).map((share) => share.totals)),
+    ),
   };
 }
 
@@ -82,8 +88,13 @@ function groupShares(inquiry: Inquiry, shares: readonly Share[], { by: columns, 
     return { members, keys: keysOf(members[0]), size };
   };
   type Measured = ReturnType<typeof measure>;
-  const largestFirst = by<Measured>(({ size }) => -size, ({ keys }) => keyOf(...keys));
-  const all = groupsOf(shares, (share) => keyOf(...keysOf(share))).map(measure).sort(largestFirst);
+  const largestFirst = by<Measured>(
+    ({ size }) => -size,
+    ({ keys }) => keyOf(...keys),
+  );
+  const all = groupsOf(shares, (share) => keyOf(...keysOf(share)))
+    .map(measure)
+    .sort(largestFirst);
   const shown = all.slice(0, top);
   if (columns[0] === "month" || columns[0] === "day") shown.sort(by(({ keys }) => keys[0] ?? null));
 
@@ -94,7 +105,17 @@ function groupShares(inquiry: Inquiry, shares: readonly Share[], { by: columns, 
   const rest = all.slice(shown.length);
   if (rest.length === 0) return groups;
   const key = Object.fromEntries(columns.map((column) => [column, "(other)"]));
-  return [...groups, { ...toGroup(inquiry, key, rest.flatMap(({ members }) => members)), rest: rest.length }];
+  return [
+    ...groups,
+    {
+      ...toGroup(
+        inquiry,
+        key,
+        rest.flatMap(({ members }) => members),
+      ),
+      rest: rest.length,
+    },
+  ];
 }
 
 function chargeRows(inquiry: Inquiry, shares: readonly Share[], calendar: Calendar): ChargeRow[] {
@@ -128,9 +149,15 @@ export function spendReport(inquiry: Inquiry, grouping: Grouping): SpendReport {
   const { calendar } = grouping;
   const { since = null, until = null, timezone } = calendar.period;
   const bridge = bridgeOf(inquiry, subjects);
-  const inOrder = by<Share>((share) => judgedBy(share).index, ({ charge }) => charge.versions.length > 0, ({ charge }) => charge.id);
+  const inOrder = by<Share>(
+    (share) => judgedBy(share).index,
+    ({ charge }) => charge.versions.length > 0,
+    ({ charge }) => charge.id,
+  );
   const all = [...bridge.scope.all.charges].flatMap((charge) => sharesOf(charge, inquiry.estimator)).sort(inOrder);
-  const shares = calendar.hasPeriod ? all.filter(({ charge }) => charge.at !== null && calendar.includes(charge.at)) : all;
+  const shares = calendar.hasPeriod
+    ? all.filter(({ charge }) => charge.at !== null && calendar.includes(charge.at))
+    : all;
   const isBounded = bridge.bounds.length > 0 || failures.length > 0;
   return {
     schema: 1,
@@ -138,7 +165,13 @@ export function spendReport(inquiry: Inquiry, grouping: Grouping): SpendReport {
     by: [...grouping.by],
     groups: groupShares(inquiry, shares, grouping),
     period: { since, until, timezone },
-    ...(calendar.hasPeriod && { undated: sumShares(inquiry, all.filter(({ charge }) => charge.at === null), false) }),
+    ...(calendar.hasPeriod && {
+      undated: sumShares(
+        inquiry,
+        all.filter(({ charge }) => charge.at === null),
+        false,
+      ),
+    }),
     ...(grouping.by.length === 0 && { charges: chargeRows(inquiry, shares, calendar) }),
     findings: findingsFor(inquiry, subjects, bridge),
     ...provenanceOf(inquiry, subjects, bridge),

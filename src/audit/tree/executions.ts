@@ -18,7 +18,14 @@ export function isoTime(at: number | null): string | null {
 
 function chargeEntry(inquiry: Inquiry, charge: Charge): Omit<ChargeEntry, "held_by"> {
   const { id, kind, owner, at, amounts } = charge;
-  return { charge: id, kind, user: owner, time: isoTime(at), ...bothInDollars(amounts), ...estimatedCharges(inquiry, [charge]) };
+  return {
+    charge: id,
+    kind,
+    user: owner,
+    time: isoTime(at),
+    ...bothInDollars(amounts),
+    ...estimatedCharges(inquiry, [charge]),
+  };
 }
 
 function scoreEntry(inquiry: Inquiry, version: Version, standing: Standing): ScoreEntry {
@@ -30,7 +37,9 @@ function scoreEntry(inquiry: Inquiry, version: Version, standing: Standing): Sco
     ...chargeEntry(inquiry, charge),
     attributed: charge.isAttributed,
     standing,
-    current_in: pathsOf(held.filter(({ stored, holding }) => stored.isCurrent && !holding.sample.hidden).map(({ holding }) => holding)),
+    current_in: pathsOf(
+      held.filter(({ stored, holding }) => stored.isCurrent && !holding.sample.hidden).map(({ holding }) => holding),
+    ),
     held_by: pathsOf(held.map(({ holding }) => holding)),
     replay_logs: pathsOf(charge.execution?.holdings ?? []),
   };
@@ -42,7 +51,8 @@ function placeScores(scope: Scope): Map<Execution, NonEmpty<Version>> {
   const scores = new Map<Execution, NonEmpty<Version>>();
   for (const charge of scope.all.charges) {
     // A replay that was itself scored needs a place of its own, for those scores.
-    if (charge.execution?.versions.length || charge.execution?.holdings.some((held) => held.heldScores.length > 0)) continue;
+    if (charge.execution?.versions.length || charge.execution?.holdings.some((held) => held.heldScores.length > 0))
+      continue;
     const places = charge.versions.flatMap((version) =>
       [version.judged, ...version.held.map(({ holding }) => holding.execution)].map((home) => ({ version, home })),
     );

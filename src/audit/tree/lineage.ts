@@ -32,8 +32,14 @@ function scoreAddition({ holding, stored, version }: HeldScore, standing: Standi
 }
 
 /** What a log holds that its parents do not, at what it cost. */
-function changesIn(holdings: readonly Holding[], inherited: readonly Holding[], standingOf: (version: Version) => Standing): Change[] {
-  const seen = new Set(inherited.flatMap((holding) => [holding.execution, ...holding.heldScores.map((held) => held.version)]));
+function changesIn(
+  holdings: readonly Holding[],
+  inherited: readonly Holding[],
+  standingOf: (version: Version) => Standing,
+): Change[] {
+  const seen = new Set(
+    inherited.flatMap((holding) => [holding.execution, ...holding.heldScores.map((held) => held.version)]),
+  );
   const additions: Addition[] = [];
   for (const holding of holdings) {
     const { execution } = holding;
@@ -70,7 +76,14 @@ function treeOf(inquiry: Inquiry, logs: readonly Log[], isShown: (holding: Holdi
       samples: holdings.filter(isVisible).length,
       price: bothInDollars(priceOf(priceItems(holdings), [log])),
       parents: links.map(({ parent, inferred }) => ({ index: indexes.get(parent) ?? 0, path: parent.path, inferred })),
-      changes: changesIn(holdings, holdingsIn(inquiry, links.map(({ parent }) => parent)), standingOf),
+      changes: changesIn(
+        holdings,
+        holdingsIn(
+          inquiry,
+          links.map(({ parent }) => parent),
+        ),
+        standingOf,
+      ),
     };
   });
 }
@@ -79,7 +92,8 @@ export function lineageReport(inquiry: Inquiry, sample?: string): LineageReport 
   const holdings = chooseSample(holdingsIn(inquiry, inquiry.subjects), sample);
   const subjects = sample === undefined ? inquiry.subjects : distinct(holdings.map((holding) => holding.log));
   const bridge = bridgeOf(inquiry, subjects, holdings);
-  const isShown = ({ execution }: Holding): boolean => sample === undefined || bridge.scope.all.charges.has(execution.charge);
+  const isShown = ({ execution }: Holding): boolean =>
+    sample === undefined || bridge.scope.all.charges.has(execution.charge);
   return {
     schema: 1,
     spend: { ...bothInDollars(overallSpend(inquiry, bridge)), ...qualifiersOf(inquiry, bridge, true) },

@@ -30,14 +30,22 @@ function candidatesFor(holdings: readonly Holding[]): Candidate[] {
     for (const other of execution.holdings) {
       if (other.log === own.log) continue;
       const candidate = remember(candidates, other.log, () => {
-        return { log: other.log, shared: new Set<Execution>(), versions: 0, childVersions: 0, originalsAhead: 0, holdsMore: false };
+        return {
+          log: other.log,
+          shared: new Set<Execution>(),
+          versions: 0,
+          childVersions: 0,
+          originalsAhead: 0,
+          holdsMore: false,
+        };
       });
       candidate.holdsMore ||= other.heldScores.some(({ version }) => !versions.has(version));
       if (candidate.holdsMore || candidate.shared.has(execution)) continue;
       candidate.shared.add(execution);
       candidate.versions += other.heldScores.length;
       candidate.childVersions += own.heldScores.length;
-      candidate.originalsAhead += Number(execution.originals.includes(other)) - Number(execution.originals.includes(own));
+      candidate.originalsAhead +=
+        Number(execution.originals.includes(other)) - Number(execution.originals.includes(own));
     }
   }
   return [...candidates.values()].filter((candidate) => !candidate.holdsMore);
@@ -67,7 +75,10 @@ function isNamed(parent: Log, holdings: readonly Holding[]): boolean {
     const isPointedAt = evalId !== null && scores.some(({ pointer }) => pointer?.evalId === evalId);
     const original = execution.originals[0]?.log;
     if (original?.facts.header.evalId !== evalId) return isPointedAt && execution.evalId !== evalId;
-    return execution.originals.some(({ log }) => log === parent) && (isPointedAt || (evalId !== null && execution.evalId === evalId));
+    return (
+      execution.originals.some(({ log }) => log === parent) &&
+      (isPointedAt || (evalId !== null && execution.evalId === evalId))
+    );
   });
 }
 
@@ -112,8 +123,14 @@ export function findParents(graph: Graph, logs: readonly Log[]): Map<Log, Link[]
   };
   for (const log of logs) {
     const retried = earlierAttemptOf(log);
-    const choices = [extendedLogs(graph, log), retried ? [{ parent: retried, inferred: true }] : [], judgedLog(graph, log)];
-    const usable = choices.map((links) => links.filter(({ parent }) => shown.has(parent) && !descendsFrom(parent, log)));
+    const choices = [
+      extendedLogs(graph, log),
+      retried ? [{ parent: retried, inferred: true }] : [],
+      judgedLog(graph, log),
+    ];
+    const usable = choices.map((links) =>
+      links.filter(({ parent }) => shown.has(parent) && !descendsFrom(parent, log)),
+    );
     parents.set(log, usable.find(isNonEmpty) ?? []);
   }
   return parents;

@@ -19,7 +19,8 @@ export const seniority = by<Log>(
 export function earlierAttemptFinder(graph: Graph): (log: Log) => Log | undefined {
   // A copy can have a new header, so an eval is a header that some execution ran under, or that holds none.
   const ranSamples = (log: Log): boolean =>
-    holdingsOf(graph, log).length === 0 || holdingsOf(graph, log).some((held) => held.execution.originals.includes(held));
+    holdingsOf(graph, log).length === 0 ||
+    holdingsOf(graph, log).some((held) => held.execution.originals.includes(held));
   const tasks = groupBy([...graph.holdings.keys()].filter(ranSamples).sort(seniority), taskKey);
   const evalOf = ({ facts: { header } }: Log): string => header.evalId ?? keyOf(header.runId, header.created);
   const firstOfEachEval = new Map<string, Log[]>();
@@ -43,18 +44,25 @@ export function roleFinder(graph: Graph): (log: Log) => Role {
     const isPlain = holdings.length > 0 && holdings.every((holding) => holding.heldScores.length === 0);
     return isPlain ? holdings.map((holding) => holding.execution.index).join() : log;
   };
-  const isOriginal = (log: Log): boolean => holdingsOf(graph, log).some((held) => held.execution.originals.includes(held));
-  const firstOf = (same: NonEmpty<Log>): Log => least(same, (a, b) => Number(isOriginal(b)) - Number(isOriginal(a)) || seniority(a, b));
+  const isOriginal = (log: Log): boolean =>
+    holdingsOf(graph, log).some((held) => held.execution.originals.includes(held));
+  const firstOf = (same: NonEmpty<Log>): Log =>
+    least(same, (a, b) => Number(isOriginal(b)) - Number(isOriginal(a)) || seniority(a, b));
   const firsts = new Set([...groupBy(graph.holdings.keys(), contentOf).values()].map(firstOf));
 
   return (log) => {
     const holdings = holdingsOf(graph, log);
-    const isReplay = holdings.some(({ execution }) => execution.attempts.some(({ charge }) => charge.kind === "replay"));
-    const evals = distinct(holdings.map(({ execution }) => execution.evalId ?? execution.holdings[0]?.log.facts.header.taskId));
+    const isReplay = holdings.some(({ execution }) =>
+      execution.attempts.some(({ charge }) => charge.kind === "replay"),
+    );
+    const evals = distinct(
+      holdings.map(({ execution }) => execution.evalId ?? execution.holdings[0]?.log.facts.header.taskId),
+    );
     if (holdings.some((holding) => holding.heldScores.length > 0)) return "monitored copy";
     if (isReplay) return "replay";
     if (earlierAttemptOf(log)) return "retry";
-    if (evals.length > 1) return isOriginal(log) && graph.logBounds.get(log)?.[0].code === "retry-log-missing" ? "retry" : "merge";
+    if (evals.length > 1)
+      return isOriginal(log) && graph.logBounds.get(log)?.[0].code === "retry-log-missing" ? "retry" : "merge";
     return firsts.has(log) && (holdings.length === 0 || isOriginal(log)) ? "original" : "copy";
   };
 }

@@ -4,7 +4,7 @@ import { type Member, nameOf } from "./directory.js";
 
 /** Members that are read together. The first gives the piece its place in the file. */
 export type Piece =
-  | { kind: "header" | "unread"; members: NonEmpty<Member> }
+  | { kind: "header" | "journal header" | "unread"; members: NonEmpty<Member> }
   | { kind: "sample"; members: NonEmpty<Member>; hidden: boolean }
   | { kind: "chunked sample"; members: NonEmpty<Member>; hidden: boolean; hasMetadata: boolean };
 
@@ -51,7 +51,8 @@ export function layOut(members: readonly Member[]): Piece[] {
   const named = byLogName(members);
   const header = (named.get("header.json") ?? named.get("_journal/start.json"))?.at(-1);
   if (!header) throw new Unreadable("It is a zip archive with no Inspect header. Leave it out.");
-  const pieces: Piece[] = [{ kind: "header", members: [header] }, ...chunkedSamples(named)];
+  const kind = named.has("header.json") ? "header" : "journal header";
+  const pieces: Piece[] = [{ kind, members: [header] }, ...chunkedSamples(named)];
   for (const [name, repeats] of named) {
     if (!WHOLE_SAMPLE.test(name)) continue;
     for (const member of repeats) pieces.push({ kind: "sample", members: [member], hidden: member !== repeats.at(-1) });

@@ -35,8 +35,11 @@ export class PieceReader {
         await findData(first, read);
         return;
       case "header":
+      case "journal header":
         facts.header = readHeader(await this.#scan(first, read, HEADER));
         if (!facts.header) throw damaged(`${nameOf(first)} has no \`eval\``);
+        // Only a run that has ended writes header.json.
+        if (piece.kind === "journal header") facts.header.header.status = "started";
         return;
       case "sample":
       case "chunked sample": {

@@ -1,8 +1,8 @@
 // One small check for each thing that can be wrong with a stored sample.
 
+import { distinct, groupsOf, present } from "../../collections.js";
 import type { Code } from "../../facts/codes.js";
 import type { Uuid } from "../../facts/facts.js";
-import { distinct, groupsOf, present } from "../../collections.js";
 import { agree, BASES, isComplete, isUnknown } from "../../money/total.js";
 import { type Execution, type Fault, type Holding, isVisible, witnessOf } from "../graph.js";
 import { isUsed, usageAmount } from "../stored/amounts.js";

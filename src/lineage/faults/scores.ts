@@ -10,7 +10,11 @@ import { isMonitorName, nanoOf, statesKnownCost, wasStripped } from "../stored/s
 import type { LinkedVersion } from "../versions.js";
 
 type Problem = [code: Code, cause: string];
-type Check = (copy: ScoreCopy, version: Version, evalsHolding: (execution: Execution) => Set<EvalId | null>) => Problem | null;
+type Check = (
+  copy: ScoreCopy,
+  version: Version,
+  evalsHolding: (execution: Execution) => Set<EvalId | null>,
+) => Problem | null;
 
 function hasBadCost({ stored }: ScoreCopy): boolean {
   const stated = stored.states.findLast((state) => state.actual ?? state.full);
@@ -19,14 +23,17 @@ function hasBadCost({ stored }: ScoreCopy): boolean {
 }
 
 const badCost: Check = (copy, { name }) =>
-  hasBadCost(copy) ? ["bad-cost", `the cost of ${name} is text, negative or not finite, so it counts as unknown`] : null;
+  hasBadCost(copy)
+    ? ["bad-cost", `the cost of ${name} is text, negative or not finite, so it counts as unknown`]
+    : null;
 
 const strippedCost: Check = ({ stored }, { name }) =>
   wasStripped(stored.states) ? ["costs-dropped", `an edit removed the cost of ${name}`] : null;
 
 const unknownCost: Check = (copy, { name }) => {
   const { costSource, amounts, callKey } = copy.stored;
-  if (costSource === "none") return ["no-cost-record", `${name} states no cost and left no calls, so its cost is unknown`];
+  if (costSource === "none")
+    return ["no-cost-record", `${name} states no cost and left no calls, so its cost is unknown`];
   if (hasBadCost(copy) || BASES.every((basis) => isComplete(amounts[basis]))) return null;
   if (costSource === "stated") return ["unpriced-model", `the cost of ${name} is not wholly known`];
   const lack = isComplete(amounts.actual) ? "record no full price" : "are not all priced";
@@ -51,7 +58,9 @@ const sourceMissing: Check = ({ target, stored, holding }, { name }, evalsHoldin
 };
 
 const replayMissing: Check = (_copy, { name, isReplayMissing }) =>
-  isReplayMissing ? ["original-missing", `the log of the ${name} replay is not given, so its cost is self-reported`] : null;
+  isReplayMissing
+    ? ["original-missing", `the log of the ${name} replay is not given, so its cost is self-reported`]
+    : null;
 
 const CHECKS = [badCost, strippedCost, unknownCost, unlinked, wrongSource, sourceMissing, replayMissing];
 

@@ -3,7 +3,15 @@
 import { by, isNonEmpty, least } from "../../collections.js";
 import type { Call } from "../../facts/calls.js";
 import type { CostsByModel, SampleFacts, StatedCost, StoredAmount, Usage } from "../../facts/facts.js";
-import { type Amount, type Amounts, amountOf, asLowerBound, type Part, partOf, UNKNOWN_AMOUNT } from "../../money/amount.js";
+import {
+  type Amount,
+  type Amounts,
+  amountOf,
+  asLowerBound,
+  type Part,
+  partOf,
+  UNKNOWN_AMOUNT,
+} from "../../money/amount.js";
 import { magnitude, onBases, TOLERANCE_NANO, toNano } from "../../money/total.js";
 
 function storedPart(model: string | null, usd: StoredAmount): Part {
@@ -37,7 +45,10 @@ export function statedAmount({ usd, byModel }: StatedCost): Amount {
   if (!isNonEmpty(known) || rest < -TOLERANCE_NANO) return amountOf(nano === 0n ? [] : [storedPart(null, usd)]);
   if (rest === 0n) return amountOf(known);
   const isRounding = magnitude(rest) <= TOLERANCE_NANO;
-  const largest = least(known, by((part) => -part.nano));
+  const largest = least(
+    known,
+    by((part) => -part.nano),
+  );
   return amountOf([...known, partOf(isRounding ? largest.model : null, { nano: rest, unknown: 0 })]);
 }
 

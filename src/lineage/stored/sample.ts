@@ -50,7 +50,8 @@ function withLooseCalls(scores: StoredScore[], calls: readonly Call[]): Pick<Sto
     return { scores, coveredCalls: [...loose.keys()] };
   }
   const answered = scores.map(
-    (score): StoredScore => (score.costSource === "none" ? { ...score, costSource: "late calls", amounts: FREE } : score),
+    (score): StoredScore =>
+      score.costSource === "none" ? { ...score, costSource: "late calls", amounts: FREE } : score,
   );
   return { scores: [...answered, ...[...loose].map(([key, call]) => asScore(key, call))], coveredCalls: [] };
 }
@@ -65,7 +66,10 @@ export function readStoredSample(log: Log, sample: SampleFacts): StoredSample {
     readStoredScores(name, live.get(name) ?? [], scorings.get(name) ?? []),
   );
   const looseCalls = lateCalls.filter((call) => call.span === null);
-  const { scores, coveredCalls } = withLooseCalls(readings.flatMap((reading) => reading.added), looseCalls);
+  const { scores, coveredCalls } = withLooseCalls(
+    readings.flatMap((reading) => reading.added),
+    looseCalls,
+  );
   const runCalls = !sample.record && sample.usage.length === 0 ? callsInRun(log, sample) : null;
   const inRun = readings.flatMap((reading) => reading.inRun);
   return { log, sample, amounts: executionAmounts(sample, runCalls), runCalls, scores, inRun, coveredCalls };

@@ -8,7 +8,16 @@ import { type Basis, onBases } from "../../money/total.js";
 import type { CostSource, InRunScore, StoredScore } from "../graph.js";
 import { callsAmount, statedAmount } from "./amounts.js";
 import type { Scoring } from "./scorings.js";
-import { beginsNewVersion, costKey, isKnown, isMonitorName, pointerOf, splitIntoVersions, statesCost, verdictKey } from "./states.js";
+import {
+  beginsNewVersion,
+  costKey,
+  isKnown,
+  isMonitorName,
+  pointerOf,
+  splitIntoVersions,
+  statesCost,
+  verdictKey,
+} from "./states.js";
 
 interface Draft {
   states: ScoreState[];
@@ -109,7 +118,11 @@ export interface ScoreReading {
 }
 
 /** Reads everything under one score name: the live score's states, if there is one, and the name's scorings. */
-export function readStoredScores(name: string, states: readonly ScoreState[], scorings: readonly Scoring[]): ScoreReading {
+export function readStoredScores(
+  name: string,
+  states: readonly ScoreState[],
+  scorings: readonly Scoring[],
+): ScoreReading {
   const live = splitIntoVersions(states).map(
     (version, index, all): Draft => ({ states: version, isCurrent: index === all.length - 1, scorings: [] }),
   );

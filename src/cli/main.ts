@@ -1,0 +1,51 @@
+import yargs from "yargs";
+import manifest from "../../package.json" with { type: "json" };
+import { codeOf, messageOf, ReplayAuditError } from "../failures.js";
+import { addAudit } from "./commands/audit.js";
+import { addCheck } from "./commands/check.js";
+import { addExplain } from "./commands/explain.js";
+import { addLineage } from "./commands/lineage.js";
+import { addRecord } from "./commands/record.js";
+import { addSpend } from "./commands/spend.js";
+import { complain, EXIT } from "./output.js";
+
+const COMMANDS = [addAudit, addExplain, addCheck, addLineage, addSpend, addRecord];
+
+function fail(error: unknown): void {
+  process.exitCode = EXIT.unusable;
+  if (error instanceof ReplayAuditError) complain(error.message);
+  else if (process.env.REPLAY_AUDIT_DEBUG) throw error;
+  else complain(`Internal error: ${messageOf(error)}. Please report it. REPLAY_AUDIT_DEBUG=1 shows where it happened.`);
+}
+
+/** A reader that has seen enough, as `head` has, is no failure. */
+function onWriteError(error: Error): void {
+  if (codeOf(error) !== "EPIPE") fail(new ReplayAuditError(`The report cannot be written (${error.message}).`));
+}
+
+export async function main(args: readonly string[]): Promise<void> {
+  process.stdout.on("error", onWriteError);
+  process.stderr.on("error", () => undefined);
+  const cli = yargs(args)
+    .scriptName("replay-audit")
+    .version(manifest.version)
+    .detectLocale(false)
+    .parserConfiguration({ "populate--": true, "dot-notation": false, "parse-positional-numbers": false })
+    .strict()
+    .exitProcess(false)
+    .alias("help", "h")
+    .epilogue("Exit codes: 0 done, 1 check failed, 2 wrong usage or an unreadable input.")
+    .fail((message, error) => {
+      // yargs gives a message for wrong usage, and none for a command's own failure.
+      if (!message) throw error;
+      const cause = message.replace(/\s+/g, " ").replace(/\.$/, "");
+      throw new ReplayAuditError(cause.startsWith("--") ? `${cause}.` : `${cause}. See replay-audit --help.`);
+    });
+  for (const add of COMMANDS) add(cli);
+  cli.completion("completion", "Print a script for shell completion");
+  try {
+    await cli.parseAsync();
+  } catch (error) {
+    fail(error);
+  }
+}

@@ -1,0 +1,40 @@
+import type { AuditOptions } from "../api/options.js";
+import type { Finding } from "../audit/schema/shared.js";
+import { present } from "../collections.js";
+import type { Invocation } from "../report/terminal/findings.js";
+import type { Terminal } from "../report/terminal/page.js";
+import { evidenceFrom, pathsFrom, type SharedArguments } from "./options.js";
+import { checkOutput, complain, exitCodeFor, terminalFor, writeReport } from "./output.js";
+import { progressLine } from "./progress.js";
+
+export interface Context {
+  readonly paths: string[];
+  readonly options: AuditOptions;
+  readonly terminal: Terminal;
+  readonly invocation: Invocation;
+}
+
+export interface Outcome {
+  readonly report: { findings: readonly Finding[]; passed?: boolean };
+  readonly text: string;
+}
+
+/** What every command does around its own work: guards the output, shows progress, and sets the exit code. */
+export async function run(
+  command: string,
+  argv: SharedArguments,
+  work: (context: Context) => Promise<Outcome>,
+): Promise<void> {
+  const { output, sources = [], prices } = argv;
+  const paths = pathsFrom(argv);
+  if (output !== undefined) await checkOutput(output, present([...paths, ...sources, prices]));
+  const progress = progressLine(process.stderr);
+  const options = { ...evidenceFrom(argv), onProgress: progress.update };
+  const context = { paths, options, terminal: terminalFor(output), invocation: { command, paths, sources } };
+  const { report, text } = await work(context).finally(progress.clear);
+  process.exitCode = exitCodeFor(report);
+  writeReport(text, output);
+  // A report on the same screen has already named them.
+  if (output === undefined && process.stdout.isTTY && process.stderr.isTTY && text.includes("unreadable-log")) return;
+  for (const { code, path, message } of report.findings) if (code === "unreadable-log") complain(`${path}: ${message}`);
+}

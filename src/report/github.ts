@@ -1,0 +1,18 @@
+import type { CheckReport } from "../audit/schema/check.js";
+import type { Finding } from "../audit/schema/shared.js";
+import { checkFigures, verdict, whatWasChecked } from "./check-phrases.js";
+import { asAnnotationProperty, asAnnotationText } from "./escape.js";
+import { findingDetails } from "./phrases.js";
+
+function annotation(finding: Finding): string {
+  const properties = `file=${asAnnotationProperty(finding.path)},title=${finding.code}`;
+  // A runner's log shows the message without its file.
+  const message = [`${finding.path}: ${finding.message}`, ...findingDetails(finding)].map(asAnnotationText).join("%0A");
+  return `::${finding.severity} ${properties}::${message}`;
+}
+
+export function checkAnnotations(report: CheckReport): string {
+  const annotations = report.findings.filter(({ severity }) => severity !== "info").map(annotation);
+  const figures = checkFigures(report).map(([name, actual, full]) => `${name}: ${actual} (${full} at full price).`);
+  return `${[...annotations, verdict(report), ...figures, ...whatWasChecked(report)].join("\n")}\n`;
+}

@@ -1,0 +1,71 @@
+import type { ExplainReport, HeaderLine, Line } from "../../audit/schema/explain.js";
+import { present } from "../../collections.js";
+import { counted, listed } from "../../words.js";
+
+export const HEADER_CAUSES: Record<HeaderLine["cause"], string> = {
+  "added-scores": "Scores added after the run",
+  "repeated-samples": "Samples that the log holds twice",
+  "altered-amounts": "Amounts that differ from the original's",
+  "failed-attempts": "Failed attempts that were run again",
+  "carried-forward": "Usage carried forward from the earlier attempt",
+  "reused-samples": "Samples reused from an earlier attempt",
+  "other-shards": "Other shards: a merge keeps one shard's stats",
+  "samples-left-out": "Samples that this copy leaves out",
+  rounding: "Rounding",
+};
+
+export const OTHER_COUNTS: Record<ExplainReport["other_counts"][number]["way"], [name: string, fault: string]> = {
+  "files-added-up": ["The files added up", "counts a sample once for each copy"],
+  "headers-added-up": ["The headers added up", "repeats copies, omits added scores"],
+  "full-for-actual": ["Full price for actual", "ignores caching"],
+  "actual-for-full": ["Actual price for full", "is what was paid, after caching"],
+  "current-scores-alone": ["Current scores alone", "omits scores that the log lacks"],
+};
+
+function subject({ count, score }: Line, adjective = ""): string {
+  return counted(count, `${adjective}${score === null ? "sample" : `${score} score`}`);
+}
+
+const LABELS: Record<Line["cause"], (line: Line) => string> = {
+  duplicates: (line) => `${subject(line)} held twice`,
+  superseded: (line) =>
+    subject(line, line.order === "later" ? "newer " : line.order === "earlier" ? "superseded " : "other "),
+  other_scores: (line) => `${subject(line)} added in other copies`,
+  other_attempts: (line) => {
+    if (line.score !== null) return `${subject(line)} on other attempts`;
+    return counted(line.count, line.failed === line.count ? "failed attempt" : "other attempt");
+  },
+  corrections: (line) => `${subject(line)} with another amount here`,
+  "sample-added": (line) => `${subject(line)} added`,
+  "sample-removed": (line) => `${subject(line)} removed`,
+  "sample-repeated": (line) => `${subject(line)} held twice`,
+  "score-added": (line) => `${subject(line)} added`,
+  "score-removed": (line) => `${subject(line)} removed`,
+  "score-replaced": (line) => `${subject(line)} replaced${line.order === "earlier" ? " by older ones" : ""}`,
+  "amount-changed": (line) => `${subject(line)} with a changed amount`,
+};
+
+export function lineLabel(line: Line): string {
+  const part =
+    line.sample === undefined
+      ? line.model === undefined
+        ? null
+        : (line.model ?? "No model breakdown")
+      : `Sample ${line.sample}`;
+  return present([part, LABELS[line.cause](line)]).join(": ");
+}
+
+/** Which samples, which files prove it, and what it means. */
+export function lineNote(line: Line, shorten: (path: string) => string): string {
+  const files = listed(line.paths.map(shorten));
+  const samples =
+    line.sample === undefined && line.samples.length > 0
+      ? `${line.samples.length === 1 ? "sample" : "samples"} ${listed(line.samples)}`
+      : null;
+  const proof = line.cause === "corrections" ? `the amount in ${files || "the other copies"} decides` : `in ${files}`;
+  const meaning =
+    line.cause === "superseded" && line.order === null
+      ? "each replay was paid for, and nothing shows which came first"
+      : null;
+  return present([samples, proof, meaning]).join("; ");
+}

@@ -1,0 +1,59 @@
+// The lineage as a tree, for the formats that draw it.
+
+import type { Change, LineageReport, TreeLog } from "../audit/schema/lineage.js";
+import { by, groupBy } from "../collections.js";
+import { decimalsToShow, showAmount } from "../money/dollars.js";
+import { counted, listed } from "../words.js";
+import { commonFolder } from "./phrases.js";
+
+export interface Branch {
+  readonly index: number;
+  readonly log: TreeLog;
+  /** The path, without the folder that every log shares. */
+  readonly name: string;
+  /** What it added or replaced, a phrase for each. */
+  readonly changes: readonly string[];
+  /** A log is drawn under its first parent, and these are the rest. */
+  readonly otherParents: string | null;
+  readonly children: readonly Branch[];
+}
+
+function describeChange({ what, score, count, rivals, actual }: Change, decimals: number): string {
+  const cost = showAmount(actual, decimals);
+  if (score === null)
+    return what === "ran"
+      ? `ran ${counted(count, "sample")}: ${cost}`
+      : `holds ${counted(count, "sample")} that ran elsewhere: ${cost}`;
+  const scores = counted(count, `${score} score`);
+  if (what === "superseded") return `keeps ${scores} that ${count === 1 ? "was" : "were"} replaced: ${cost}`;
+  return `${what} ${scores}: ${cost}${rivals > 0 ? ` (one of ${rivals + 1} versions)` : ""}`;
+}
+
+export function growTree({ logs }: LineageReport): { folder: string; roots: Branch[] } {
+  const folder = commonFolder(logs.map((log) => log.path));
+  const decimals = decimalsToShow(
+    logs.flatMap((log) => log.changes.map((change) => change.actual)),
+    4,
+  );
+  const byParent = groupBy(logs.entries(), ([, log]) => log.parents[0]?.index);
+  const branchesOf = (parent: number | undefined): Branch[] =>
+    (byParent.get(parent) ?? []).toSorted(by(([, log]) => log.role !== "original")).map(([index, log]) => {
+      const others = log.parents
+        .slice(1)
+        .map(({ path, inferred }) => `${path.slice(folder.length)}${inferred ? " (inferred)" : ""}`);
+      const changes = log.changes.map((change) => describeChange(change, decimals));
+      return {
+        index,
+        log,
+        name: log.path.slice(folder.length),
+        changes: changes.length > 0 ? changes : [log.samples > 0 ? "adds nothing" : "holds no samples"],
+        otherParents: others.length > 0 ? `also from ${listed(others)}` : null,
+        children: branchesOf(index),
+      };
+    });
+  return { folder, roots: branchesOf(undefined) };
+}
+
+export function roleOf({ log }: Branch): string {
+  return log.parents[0]?.inferred ? `${log.role}, link inferred` : log.role;
+}
