@@ -2,13 +2,12 @@ import { Unreadable } from "../failures.js";
 import type { ReadRange } from "../storage/source.js";
 
 const SIGNS = [
-  { start: /^$/, message: "It is empty. Restore it from its source, or leave it out." },
   {
-    start: /^version https:\/\/git-lfs/,
+    starts: ["version https://git-lfs"],
     message: "It is a Git LFS pointer, not the log. Install Git LFS and run git lfs pull.",
   },
-  { start: /^(\xff\xfe|\xfe\xff|\{\0|\0\{)/, message: "It is saved as UTF-16. Save it again as UTF-8." },
-  { start: /^\x1f\x8b/, message: "It is compressed with gzip. Unpack it first." },
+  { starts: ["\xff\xfe", "\xfe\xff", "{\0", "\0{"], message: "It is saved as UTF-16. Save it again as UTF-8." },
+  { starts: ["\x1f\x8b"], message: "It is compressed with gzip. Unpack it first." },
 ];
 
 export async function firstBytes(read: ReadRange): Promise<string> {
@@ -21,7 +20,8 @@ export function startsAsZip(start: string): boolean {
 
 /** A plainer cause than "damaged", where a file that failed to read is something else that people often have. */
 export function recognise(start: string, readAsArchive: boolean): Unreadable | null {
-  const message = SIGNS.find((sign) => sign.start.test(start))?.message;
+  if (start === "") return new Unreadable("It is empty. Restore it from its source, or leave it out.");
+  const message = SIGNS.find(({ starts }) => starts.some((sign) => start.startsWith(sign)))?.message;
   if (message) return new Unreadable(message);
   if (readAsArchive && start.startsWith("{")) return new Unreadable("It is JSON, not an archive. Rename it to .json.");
   if (!readAsArchive && startsAsZip(start)) return new Unreadable("It is an archive, not JSON. Rename it to .eval.");

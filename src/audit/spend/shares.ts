@@ -1,6 +1,6 @@
 // Splits each charge by score and by model, so that any grouping adds up to the total.
 
-import { distinct } from "../../collections.js";
+import { by, distinct, least } from "../../collections.js";
 import type { Charge, Version } from "../../lineage/graph.js";
 import { type Amount, type Amounts, FREE } from "../../money/amount.js";
 import { BASES, isZero, onBases, type Total, type Totals, ZERO } from "../../money/total.js";
@@ -32,7 +32,10 @@ function splitByScore(share: Share, stillOwed: Map<Version, { actual: bigint; fu
   const left = { actual: share.totals.actual.nano, full: share.totals.full.nano };
   const shares = [...stillOwed].map(([version, owed]): Share => {
     const totals = onBases((basis) => {
-      const nano = owed[basis] < left[basis] ? owed[basis] : left[basis];
+      const nano = least<bigint>(
+        [owed[basis], left[basis]],
+        by((each) => each),
+      );
       owed[basis] -= nano;
       left[basis] -= nano;
       return { nano, unknown: share.totals[basis].unknown };

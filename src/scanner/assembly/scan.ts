@@ -1,7 +1,7 @@
 // AssemblyScript, compiled to WebAssembly. Checks JSON chunk by chunk, and copies out only what is selected.
 
 import { keepByte, keepBytes, keepText, keptLength, keptStart, reserve, rewind } from "./kept";
-import { type Selection, selectField } from "./selections";
+import { Selection, selectField } from "./selections";
 import { BACKSLASH, bareEnd, isNumber, isSpace, isWord, QUOTE, textEnd } from "./tokens";
 
 export { keptLength, keptStart } from "./kept";
