@@ -1,0 +1,144 @@
+import { describe, expect, test } from "vitest";
+import { at, copy, monitored, replayScore, run, sample } from "../support/logs.js";
+import {
+  accountOf,
+  both,
+  bothAtLeast,
+  edited,
+  partlyFull,
+  reported,
+  scoresOf,
+  totalOf,
+  withScores,
+} from "../support/stories.js";
+
+// A replay's own log, lying beside scores that point at the judged sample. Only the amounts tie them.
+
+const original = run("a", [sample(1)]);
+const v1 = monitored(original, { cost: 0.3 });
+const replayOf = (fields = {}, evalId = "r") =>
+  run(evalId, [sample(1, { cost: 0.3, start: 30, user: "user-b", ...fields })]);
+const spendOf = async (logs) => (await totalOf(logs)).spend;
+
+describe("a later execution of another eval, whose record equals a score's stated cost,", () => {
+  const replay = replayOf();
+
+  test("is one charge with the score", async () => {
+    expect(await totalOf({ original, v1, replay })).toEqual({ spend: both(1.3), executions: 2 });
+    expect(await accountOf("v1", { original, v1, replay })).toEqual({ price: both(1.3), spend: both(1.3) });
+  });
+
+  test("gives the charge its owner and time", async () => {
+    expect(await scoresOf({ v1, replay })).toMatchObject([
+      { kind: "replay", user: "user-b", time: reported(at(30)), attributed: false, replay_logs: ["replay"] },
+    ]);
+  });
+
+  test("is paired by the sum of its models", async () => {
+    expect(await spendOf({ v1, replay: replayOf({ cost: { x: 0.1, y: 0.2 } }) })).toEqual(both(1.3));
+  });
+
+  test("is paired though the score's sum was rounded after adding, and the record's parts before", async () => {
+    const logs = {
+      log: monitored(original, { cost: 0.2000000008, full: 1 }),
+      replay: replayOf({ cost: { x: 0.1000000004, y: 0.1000000004 }, full: 1 }),
+    };
+    expect(await spendOf(logs)).toEqual(both(1.2, 3));
+  });
+
+  test("is paired when the response cache made it free, if it has a full price", async () => {
+    const logs = { log: monitored(original, { cost: 0, full: 0.5 }), replay: replayOf({ cost: 0, full: 0.5 }) };
+    expect(await spendOf(logs)).toEqual(both(1, 2.5));
+  });
+
+  test("is paired with a version that was since replaced", async () => {
+    const states = [0.3, 0.4].map((cost) => replayScore(original.samples[0], { cost }));
+    expect(await spendOf({ v2: withScores(original, { monitor: edited(...states) }), replay })).toEqual(both(1.7));
+  });
+});
+
+describe("an execution is not the score's replay if", () => {
+  test.each([
+    ["its actual cost is a nano-dollar off", replayOf({ cost: 0.300000001, full: 0.6 }), both(1.600000001, 3.2)],
+    ["its full cost is a nano-dollar off", replayOf({ full: 0.600000001 }), both(1.6, 3.200000001)],
+    ["it started with the judged sample", replayOf({ start: 0 }), both(1.6)],
+    ["it started before the judged sample", replayOf({ start: -30 }), both(1.6)],
+    ["it is from the judged sample's eval", replayOf({ id: 2 }, "a"), both(1.6)],
+    ["it carries an added score", monitored(replayOf(), { cost: 0.05 }), both(1.65)],
+    ["its record is only a lower bound", replayOf({ cost: { x: 0.3, y: null } }), bothAtLeast(1.6)],
+    ["it has no record", replayOf({ record: false }), partlyFull(1.6, 2.6)],
+  ])("%s", async (_title, other, spend) => expect(await spendOf({ v1, other })).toEqual(spend));
+
+  test("the full price is zero", async () => {
+    const logs = { log: monitored(original, { cost: 0.3, full: 0 }), other: replayOf({ full: 0 }) };
+    expect(await spendOf(logs)).toEqual(both(1.6, 2));
+  });
+
+  test("another score names it", async () => {
+    const replay = replayOf();
+    const named = monitored(original, { replay, name: "monitor1", cost: 0.3 });
+    expect(await spendOf({ v1, named, replay })).toEqual(both(1.6));
+  });
+
+  test("the score names some other replay", async () => {
+    const named = monitored(original, { replay: replayOf({}, "lost"), cost: 0.3 });
+    expect(await spendOf({ named, other: replayOf() })).toEqual(both(1.6));
+  });
+});
+
+describe("the scores that one log has on one sample", () => {
+  const two = monitored(monitored(original, { cost: 0.1 }), { name: "monitor_trajectory", cost: 0.2 });
+
+  test("are paired together with an execution that cost their sum", async () => {
+    const logs = { two, again: copy(two), replay: replayOf() };
+    expect(await spendOf(logs)).toEqual(both(1.3));
+    expect(await accountOf("two", logs)).toEqual({ price: both(1.3), spend: both(1.3) });
+  });
+
+  test("are paired together once, though two executions cost their sum", async () => {
+    const logs = { two, again: copy(two), replay: replayOf(), other: replayOf({ start: 40 }, "s") };
+    expect(await spendOf(logs)).toEqual(both(1.6));
+    expect((await accountOf("two", logs)).spend).toEqual(both(1.3));
+  });
+
+  test("are paired together without the version that one of them replaced", async () => {
+    const states = [0.05, 0.1].map((cost) => replayScore(original.samples[0], { cost }));
+    const log = withScores(two, { monitor_action: edited(...states) });
+    expect(await spendOf({ log, replay: replayOf() })).toEqual(both(1.35));
+  });
+
+  test("are not added to another log's to make the sum", async () => {
+    const logs = { x: monitored(original, { cost: 0.1 }), y: monitored(original, { name: "monitor1", cost: 0.2 }) };
+    expect(await spendOf({ ...logs, other: replayOf() })).toEqual(both(1.6));
+  });
+});
+
+describe("pairing is one to one", () => {
+  const pairOfSamples = monitored(run("a", [sample(1), sample(2, { start: 5 })]), { cost: 0.3 });
+  const replays = (...starts) =>
+    run(
+      "r",
+      starts.map((start, index) => sample(index, { cost: 0.3, start })),
+    );
+  const timesOf = async (logs) => (await scoresOf(logs)).map(({ time }) => time);
+
+  test("so one execution pays for only one of two equal scores", async () => {
+    expect(await spendOf({ pairOfSamples, replay: replays(30) })).toEqual(both(2.6));
+    expect(await timesOf({ pairOfSamples, replay: replays(30) })).toEqual([at(30), at(5)].map(reported));
+  });
+
+  test("so a second equal execution is a charge of its own", async () => {
+    expect(await spendOf({ v1, replay: replays(30, 40) })).toEqual(both(1.6));
+  });
+
+  test("by start time", async () => {
+    const logs = { pairOfSamples, replay: replays(50, 40, -10, 30) };
+    expect(await timesOf(logs)).toEqual([at(30), at(40)].map(reported));
+    expect(await spendOf(logs)).toEqual(both(3.2));
+  });
+
+  test("and passes over a sample of the judged eval that happens to cost the same", async () => {
+    const logs = { v1, sibling: replayOf({ id: 2, start: 10 }, "a"), replay: replayOf() };
+    expect(await timesOf(logs)).toEqual([reported(at(30))]);
+  });
+});
