@@ -1,6 +1,7 @@
 // The lineage as a tree, for the formats that draw it.
 
 import type { Change, LineageReport, TreeLog } from "../audit/schema/lineage.js";
+import type { Role } from "../audit/schema/shared.js";
 import { by, groupBy } from "../collections.js";
 import { decimalsToShow, showAmount } from "../money/dollars.js";
 import { counted, listed } from "../words.js";
@@ -18,8 +19,9 @@ export interface Branch {
   readonly children: readonly Branch[];
 }
 
-function describeChange({ what, score, count, rivals, actual }: Change, decimals: number): string {
+function describeChange({ what, score, count, rivals, actual }: Change, role: Role, decimals: number): string {
   const cost = showAmount(actual, decimals);
+  if (role === "replay") return `replayed ${counted(count, "sample")}: ${cost}, counted once with the scores it made`;
   if (score === null)
     return what === "ran"
       ? `ran ${counted(count, "sample")}: ${cost}`
@@ -41,7 +43,7 @@ export function growTree({ logs }: LineageReport): { folder: string; roots: Bran
       const others = log.parents
         .slice(1)
         .map(({ path, inferred }) => `${path.slice(folder.length)}${inferred ? " (inferred)" : ""}`);
-      const changes = log.changes.map((change) => describeChange(change, decimals));
+      const changes = log.changes.map((change) => describeChange(change, log.role, decimals));
       return {
         index,
         log,

@@ -28,14 +28,16 @@ function subject({ count, score }: Line, adjective = ""): string {
 
 const LABELS: Record<Line["cause"], (line: Line) => string> = {
   duplicates: (line) => `${subject(line)} held twice`,
-  superseded: (line) =>
-    subject(line, line.order === "later" ? "newer " : line.order === "earlier" ? "superseded " : "other "),
+  superseded: (line) => {
+    if (line.order === null) return `${subject(line)} from other replays`;
+    return subject(line, line.order === "later" ? "newer " : "superseded ");
+  },
   other_scores: (line) => `${subject(line)} added in other copies`,
   other_attempts: (line) => {
     if (line.score !== null) return `${subject(line)} on other attempts`;
     return counted(line.count, line.failed === line.count ? "failed attempt" : "other attempt");
   },
-  corrections: (line) => `${subject(line)} with another amount here`,
+  corrections: (line) => `${subject(line)} stored with another amount`,
   "sample-added": (line) => `${subject(line)} added`,
   "sample-removed": (line) => `${subject(line)} removed`,
   "sample-repeated": (line) => `${subject(line)} held twice`,
@@ -65,7 +67,7 @@ export function lineNote(line: Line, shorten: (path: string) => string): string 
   const proof = line.cause === "corrections" ? `the amount in ${files || "the other copies"} decides` : `in ${files}`;
   const meaning =
     line.cause === "superseded" && line.order === null
-      ? "each replay was paid for, and nothing shows which came first"
+      ? "superseded or not, each was paid for; nothing shows their order"
       : null;
   return present([samples, proof, meaning]).join("; ");
 }

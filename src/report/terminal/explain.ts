@@ -4,7 +4,7 @@ import { type Dollars, showAmount, showChange } from "../../money/dollars.js";
 import { counted, listed, withCommas } from "../../words.js";
 import { estimateCell } from "../log-table.js";
 import { commonFolder, inWords, isNothing } from "../phrases.js";
-import { decimalsThatAddUp } from "../precision.js";
+import { decimalsThatAddUp, roundingIn } from "../precision.js";
 import { showExecutions } from "./executions.js";
 import { HEADER_CAUSES, lineLabel, lineNote, OTHER_COUNTS } from "./explain-phrases.js";
 import { type Invocation, showQualifiers } from "./findings.js";
@@ -15,6 +15,17 @@ type Shorten = (path: string) => string;
 
 function opposite({ usd, complete }: Dollars): Dollars {
   return { usd: usd && -usd, complete };
+}
+
+function roundingRows(sum: readonly Dollars[], decimals: number): Row[] {
+  return roundingIn(sum, decimals).map((lost) => ({
+    cells: ["Rounding", "", showChange(lost, decimals)],
+    tone: "dim",
+  }));
+}
+
+function cacheSum({ price, cache_saving: saving }: PricedLog): Dollars[] {
+  return [price.full, opposite(saving), price.actual];
 }
 
 function headline(report: ExplainReport, shorten: Shorten): string {
@@ -52,14 +63,15 @@ function priceRows({ log, basis }: ExplainReport, decimals: number): Row[] {
     priceRow("Full price", "full"),
     ...parts,
     { cells: [name, "", showChange(opposite(saving), decimals)] },
+    ...roundingRows(cacheSum(log), decimals),
     priceRow("Actual price", "actual"),
   ];
 }
 
 function showWalk(page: Page, report: ExplainReport, shorten: Shorten): void {
   const { log, other, lines, from, to, basis } = report;
-  const cacheSum = other || basis === "full" ? [] : [[log.price.full, opposite(log.cache_saving), log.price.actual]];
-  const decimals = decimalsThatAddUp([[from, ...lines.map((line) => line.amount), to], ...cacheSum]);
+  const walk = [from, ...lines.map((line) => line.amount), to];
+  const decimals = decimalsThatAddUp(other || basis === "full" ? [walk] : [walk, cacheSum(log)]);
   const totalRow = (name: string, amount: Dollars, estimated: Dollars | undefined): Row => ({
     cells: [name, "", showAmount(amount, decimals), estimateCell(estimated, decimals)],
     tone: "bold",
@@ -77,39 +89,41 @@ function showWalk(page: Page, report: ExplainReport, shorten: Shorten): void {
     ? totalRow(`Price of ${shorten(other.path)}`, to, other.estimated?.[basis])
     : totalRow(basis === "full" ? "Spend at full price" : "Spend", to, report.spend.estimated?.[basis]);
   page.gap();
-  page.table({ textColumns: 1, rows: [...start, ...steps, end] });
+  page.table({ textColumns: 1, rows: [...start, ...steps, ...roundingRows(walk, decimals), end] });
   if (other && lines.length === 0)
     page.paragraphs(["Both hold the same executions and scores, with the same amounts."]);
 }
 
 function showHeader(page: Page, { path, header, price, tokens }: PricedLog, shorten: Shorten): void {
   if (!header) return;
-  const viewer = `Inspect's viewer shows the header's stats, which for ${shorten(path)}`;
+  const viewer = `The header of ${shorten(path)}, whose stats Inspect's viewer shows,`;
   if (header.amount.usd === null || price.actual.usd === null) {
     const amount = header.amount.usd === null ? "no amount" : inWords(header.amount);
     page.paragraphs([
-      `${viewer} have ${amount} and ${withCommas(header.tokens)} tokens. Its samples hold ${withCommas(tokens)}.`,
+      `${viewer} has ${amount} and ${withCommas(header.tokens)} tokens. Its samples hold ${withCommas(tokens)}.`,
     ]);
     return;
   }
   const lines = header.lines.filter((line) => line.cause !== "rounding");
   const rest = header.unexplained.usd ? [header.unexplained] : [];
   if (lines.length + rest.length === 0) {
-    page.paragraphs([`${viewer} match the actual price.`]);
+    page.paragraphs([`${viewer} matches the actual price.`]);
     return;
   }
-  const decimals = decimalsThatAddUp([[header.amount, ...lines.map((line) => line.amount), ...rest, price.actual]]);
-  page.paragraphs([`${viewer} differ from the price:`]);
+  const walk = [header.amount, ...lines.map((line) => line.amount), ...rest, price.actual];
+  const decimals = decimalsThatAddUp([walk]);
+  page.paragraphs([`${viewer} has another figure:`]);
   page.table({
     textColumns: 1,
     rows: [
-      { cells: ["The header's stats.model_usage", showAmount(header.amount, decimals)] },
+      { cells: ["The header's stats.model_usage", "", showAmount(header.amount, decimals)] },
       ...lines.map(({ cause, amount, paths }) => ({
-        cells: [HEADER_CAUSES[cause], showChange(amount, decimals)],
+        cells: [HEADER_CAUSES[cause], "", showChange(amount, decimals)],
         note: paths.length > 0 ? `in ${listed(paths.map(shorten))}` : undefined,
       })),
-      ...rest.map((amount): Row => ({ cells: ["Unexplained", showChange(amount, decimals)], tone: "yellow" })),
-      { cells: ["Actual price", showAmount(price.actual, decimals)] },
+      ...rest.map((amount): Row => ({ cells: ["Unexplained", "", showChange(amount, decimals)], tone: "yellow" })),
+      ...roundingRows(walk, decimals),
+      { cells: ["Actual price", "", showAmount(price.actual, decimals)] },
     ],
   });
 }

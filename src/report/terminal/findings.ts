@@ -17,15 +17,8 @@ function showGroup(page: Page, findings: NonEmpty<Finding>): void {
   page.say(`${severity}: ${code}${excuse ? EXCUSES[excuse] : ""}`, TONES[severity]);
   const shown = findings.slice(0, MOST_LOGS[severity]);
   for (const finding of shown) {
-    // One line for an unreadable file, so that it can be searched for.
-    if (code === "unreadable-log") page.say(`${finding.path}: ${finding.cause}`, "plain", "  ", "    ");
-    else
-      page.say(
-        [`${finding.path}:`, finding.cause, ...(severity === "info" ? [] : findingDetails(finding))].join(" "),
-        "plain",
-        "  ",
-        "    ",
-      );
+    page.say(`${finding.path}: ${finding.cause}`, "plain", "  ", "    ");
+    if (severity !== "info") for (const detail of findingDetails(finding)) page.say(detail, "plain", "    ");
   }
   const more = findings.length - shown.length;
   if (more > 0) page.say(`And in ${counted(more, "more log")}. --format json lists them all.`, "plain", "  ");

@@ -40,7 +40,7 @@ function showMonitors(page: Page, { by, groups }: SpendReport, decimals: number)
   const titles = present([
     ...by.map(titleOf),
     "Samples",
-    "Per sample",
+    "Each",
     "Current",
     "Superseded",
     hasUnordered ? "Unordered" : null,
