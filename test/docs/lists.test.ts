@@ -1,0 +1,73 @@
+import { readFileSync } from "node:fs";
+import { resolve } from "node:path";
+import { expect, test } from "vitest";
+import * as z from "zod";
+import { AuditReport } from "../../src/audit/schema/audit.js";
+import { CheckReport } from "../../src/audit/schema/check.js";
+import { ExplainReport } from "../../src/audit/schema/explain.js";
+import { LineageReport } from "../../src/audit/schema/lineage.js";
+import { RecordReport } from "../../src/audit/schema/record.js";
+import { SpendReport } from "../../src/audit/schema/spend.js";
+import { CODES } from "../../src/facts/codes.js";
+import { audit } from "../../src/index.js";
+import { LIMITS } from "../../src/limits.js";
+import { folderOf } from "../support/folder.js";
+import { monitored, run, sample } from "../support/logs.js";
+
+function tableRows(path, firstCell) {
+  const lines = readFileSync(path, "utf8").split("\n");
+  return lines
+    .filter((line) => firstCell.test(line))
+    .map((line) =>
+      line
+        .split("|")
+        .slice(1, -1)
+        .map((cell) => cell.trim()),
+    );
+}
+
+test("the findings page lists every code, with its severity, a cause and its remedy", () => {
+  const expected = Object.entries(CODES).map(([code, { severity, remedy }]) => [
+    `\`${code}\``,
+    severity,
+    expect.stringMatching(/\.$/),
+    remedy,
+  ]);
+  expect(tableRows("docs/findings.md", /^\| `/)).toEqual(expected);
+});
+
+test.each(Object.values(LIMITS))("the reference states the limit of $name", ({ name }) => {
+  expect(readFileSync("docs/reference.md", "utf8")).toContain(`- ${name}\n`);
+});
+
+test("the worked example has the figures that an audit gives", async () => {
+  const failed = run("first", [sample(1, { cost: 0.4, error: { message: "crashed" } })], {
+    taskId: "task",
+    status: "error",
+  });
+  const retry = run("second", [sample(1, { cost: 1, start: 10 })], { taskId: "task", created: 10 });
+  const [v1, v2] = [0.2, 0.3].map((cost) => monitored(retry, { cost }));
+  const report = await audit(folderOf({ "failed.eval": failed, "retry.eval": retry, "v1.eval": v1, "v2.eval": v2 }));
+
+  const figures = report.logs.map(({ price, bridge, spend }) =>
+    [price.actual, bridge.superseded, bridge.other_scores, bridge.other_attempts, spend.actual].map(({ usd }) =>
+      usd ? `$${usd.toFixed(2)}` : "",
+    ),
+  );
+  expect(tableRows("docs/accounting.md", /^\| `\w+\.eval`/).map((row) => row.slice(2))).toEqual(figures);
+});
+
+const REPORTS = {
+  audit: AuditReport,
+  check: CheckReport,
+  explain: ExplainReport,
+  lineage: LineageReport,
+  record: RecordReport,
+  spend: SpendReport,
+};
+
+test.each(Object.entries(REPORTS))("the published schema of %s is the one that zod gives", async (command, report) => {
+  // The input form leaves objects open, so that a field added later does not fail an earlier schema.
+  const schema = z.toJSONSchema(report.meta({ title: `replay-audit ${command}` }), { io: "input" });
+  await expect(`${JSON.stringify(schema, null, 2)}\n`).toMatchFileSnapshot(resolve(`schema/${command}.json`));
+});
