@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { present } from "../collections.js";
+import { compact, present } from "../collections.js";
 import { type CostRecord, type CostsByModel, EvalId, type SampleFacts, Uuid } from "../facts/facts.js";
 import { damaged } from "../failures.js";
 import { fields, SCALAR, type Selection, scalars } from "../scanner/selection.js";
@@ -63,6 +63,7 @@ export function readSample(value: unknown, events: EventReader, hidden: boolean)
   const scores = isMapping(sample.scores)
     ? entriesOf(sample.scores).map(([name, score]) => readScore(name, score))
     : [sample.score ? readScore(UNNAMED_SCORE, sample.score) : null];
+  const { firstEventAt, scorerSpans, scoreEvents, calls } = events.finish();
   return {
     // Some tools write the integer 1 again as 1.0.
     id: typeof sample.id === "string" ? sample.id : sample.id.digits.replace(/\.0+$/, ""),
@@ -76,7 +77,10 @@ export function readSample(value: unknown, events: EventReader, hidden: boolean)
     completedAt: readInstant(sample.completed_at),
     record: readRecord(sample.metadata?.control_tower_costs),
     usage: readUsageByModel(sample.model_usage),
-    scores: present(scores),
-    ...events.finish(),
+    scores: compact(present(scores)),
+    firstEventAt,
+    scorerSpans,
+    scoreEvents,
+    calls,
   };
 }

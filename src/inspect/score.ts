@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 import * as z from "zod";
 import { by } from "../collections.js";
 import { type CostsByModel, EvalId, type Score, type ScoreState, type StatedCost, Uuid } from "../facts/facts.js";
@@ -7,6 +7,7 @@ import { fields, SCALAR, type Selection, scalars, WHOLE } from "../scanner/selec
 import { Anything, entriesOf, isMapping, lenient, readAmount } from "./fields.js";
 
 export const UNNAMED_SCORE = "";
+const HASH_LENGTH = 16;
 const UNCHANGED = "UNCHANGED";
 const COST_KEYS = { actual: "cost_usd", full: "full_cost_usd" } as const;
 
@@ -28,7 +29,8 @@ function hashOf(value: unknown): string {
   if (value === null || value === undefined || value === Number.POSITIVE_INFINITY) return "";
   const sorted = (_key: string, item: unknown): unknown =>
     isMapping(item) ? Object.fromEntries(Object.entries(item).sort(by(([key]) => key))) : item;
-  return createHash("sha256").update(JSON.stringify(value, sorted)).digest().toString("base64url", 0, 12);
+  const text = JSON.stringify(value, typeof value === "object" ? sorted : undefined);
+  return hash("sha256", text, "base64url").slice(0, HASH_LENGTH);
 }
 
 function readBreakdown(metadata: Record<string, unknown>, basis: Basis): CostsByModel {
@@ -82,6 +84,7 @@ export function readScore(name: string, value: unknown): Score | null {
   for (const edit of score.history ?? []) if (edit) history.push(applyEdit(history.at(-1) ?? {}, edit));
   const states = history.map(toState);
   const live = toState(score);
-  const isLogged = states.length > 0 && JSON.stringify(states.at(-1)) === JSON.stringify(live);
+  if (states.length === 0) return { name, states: [live] };
+  const isLogged = JSON.stringify(states.at(-1)) === JSON.stringify(live);
   return { name, states: isLogged ? states : [...states, live] };
 }

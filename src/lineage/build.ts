@@ -14,8 +14,9 @@ import { buildVersions } from "./versions.js";
 
 /** Facts in, graph out. Every step works through an index, so none compares each sample with every other. */
 export function buildGraph(logs: readonly Log[]): Graph {
-  const stored = logs.flatMap((log) => log.facts.samples.map((sample) => readStoredSample(log, sample)));
-  const executions = identifyExecutions(stored);
+  const executions = identifyExecutions(
+    logs.flatMap((log) => log.facts.samples.map((sample) => readStoredSample(log, sample))),
+  );
   const byUuid = executionsByUuid(executions);
   const copies = groupScoreCopies(executions, pointerResolver(byUuid));
 

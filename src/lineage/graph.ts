@@ -59,7 +59,7 @@ export interface Holding extends StoredSample {
   /** A hidden member that the log holds again: the same work, logged twice. */
   readonly isShadowed: boolean;
   /** Leaves out the stored scores that another copy shows to be part of some other charge. */
-  readonly heldScores: HeldScore[];
+  heldScores: readonly HeldScore[];
 }
 
 export interface HeldScore {
@@ -78,9 +78,9 @@ export interface Charge {
   /** Nobody recorded who ran it, so it goes to the owner of the execution that it judged. */
   isAttributed: boolean;
   /** Set if the charge is a run of a sample, which a replay with a log of its own also is. */
-  readonly execution: Execution | null;
+  execution: Execution | null;
   /** The scores that it paid for. One replay can pay for several. */
-  readonly versions: Version[];
+  versions: Version[];
 }
 
 export interface Execution {
@@ -103,7 +103,7 @@ export interface Execution {
 export interface Version {
   readonly name: string;
   readonly judged: Execution;
-  readonly held: HeldScore[];
+  held: readonly HeldScore[];
   readonly slot: Slot;
   /** What its copies say that it cost. A replay's own execution overrules this in `charge`. */
   readonly amounts: Amounts;

@@ -80,7 +80,7 @@ function groupCopies(samples: readonly StoredSample[]): NonEmpty<StoredSample>[]
 }
 
 function toExecution(copies: NonEmpty<StoredSample>, index: number, startedAt: number | null): Execution {
-  const charge: { -readonly [Key in keyof Charge]: Charge[Key] } = {
+  const charge: Charge = {
     id: "",
     kind: "execution",
     amounts: UNPRICED,
@@ -107,7 +107,20 @@ function toExecution(copies: NonEmpty<StoredSample>, index: number, startedAt: n
     const latest = inOneLog.findLast(({ sample }) => !sample.hidden) ?? inOneLog.at(-1);
     for (const stored of inOneLog) {
       const isShadowed = stored.sample.hidden && stored !== latest;
-      execution.holdings.push({ ...stored, execution, isShadowed, heldScores: [] });
+      // A spread would give each holding a shape of its own, and slow every later step.
+      const { log, sample, amounts, runCalls, scores, inRun, coveredCalls } = stored;
+      execution.holdings.push({
+        log,
+        sample,
+        amounts,
+        runCalls,
+        scores,
+        inRun,
+        coveredCalls,
+        execution,
+        isShadowed,
+        heldScores: [],
+      });
     }
   }
   return execution;

@@ -66,13 +66,10 @@ function toVersion(copies: NonEmpty<ScoreCopy>, best: ScoreCopy, slot: Slot): Li
     charge,
     isReplayMissing,
   };
-  charge.versions.push(version);
+  charge.versions = [version];
   slot.versions.push(version);
-  for (const copy of copies) {
-    const held = { holding: copy.holding, stored: copy.stored, version };
-    version.held.push(held);
-    copy.holding.heldScores.push(held);
-  }
+  version.held = copies.map(({ holding, stored: each }) => ({ holding, stored: each, version }));
+  for (const held of version.held) held.holding.heldScores = held.holding.heldScores.concat(held);
   const carriers = copies.filter((copy) => copy.target.kind === "replay").map((copy) => copy.holding.execution);
   for (const execution of distinct([target.judged, ...carriers])) execution.versions.push(version);
 

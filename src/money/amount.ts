@@ -18,8 +18,9 @@ export function partOf(model: string | null, total: Total): Part {
 }
 
 export function amountOf(parts: readonly Part[]): Amount {
+  const [only] = parts;
+  if (parts.length < 2) return { nano: only?.nano ?? 0n, unknown: only?.unknown ?? 0, parts };
   const { nano, unknown } = sum(parts);
-  if (parts.length < 2) return { nano, unknown, parts };
   const merged = groupsOf(parts, (part) => part.model).map((group) => partOf(group[0].model, sum(group)));
   return { nano, unknown, parts: merged.sort(by((part) => part.model)) };
 }
@@ -39,7 +40,8 @@ export function asLowerBound(amount: Amount): Amount {
 }
 
 export function negated(amounts: Amounts): Amounts {
-  return onBases((basis) => amountOf(amounts[basis].parts.map((part) => ({ ...part, nano: -part.nano }))));
+  const negate = ({ model, nano, unknown }: Part): Part => ({ model, nano: -nano, unknown });
+  return onBases((basis) => amountOf(amounts[basis].parts.map(negate)));
 }
 
 /** The change between two statements of one charge. If they say the same, even "unknown", nothing changed. */

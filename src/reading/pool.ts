@@ -1,7 +1,7 @@
 import { MIB } from "../limits.js";
 import type { ReadRange } from "../storage/source.js";
 import { LANES_PER_THREAD } from "./messages.js";
-import { type Task, type TaskResult, TaskRunner } from "./task.js";
+import { runTask, type Task, type TaskResult } from "./task.js";
 import { type Lane, WorkerThread } from "./thread.js";
 
 /** A worker takes about as long to start as the main thread takes to decode this much. */
@@ -12,7 +12,7 @@ export class Pool {
   readonly #mostWorkers: number;
   readonly #workers: WorkerThread[] = [];
   readonly #waiting: ((lane: Lane) => void)[] = [];
-  #idle: Lane[] = Array.from({ length: LANES_PER_THREAD }, mainThreadLane);
+  #idle: Lane[] = Array.from({ length: LANES_PER_THREAD }, () => ({ run: runTask }));
   #expectedBytes = 0;
 
   constructor(threads: number) {
@@ -52,14 +52,4 @@ export class Pool {
     if (next) next(lane);
     else this.#idle.push(lane);
   }
-}
-
-function mainThreadLane(): Lane {
-  let runner: TaskRunner | undefined;
-  return {
-    run(task, read) {
-      runner ??= new TaskRunner();
-      return runner.run(task, read);
-    },
-  };
 }

@@ -14,7 +14,7 @@ export type TaskResult = JsonReading | ({ kind: "pieces" } & PieceFacts);
 const BYTES_BETWEEN_PAUSES = 512 * KIB;
 
 /** Does one task at a time. A thread has several, so that one can decode while another waits for bytes. */
-export class TaskRunner {
+class TaskRunner {
   readonly #scanner = new Scanner();
   readonly #pieces = new PieceReader(this.#scanner);
 
@@ -24,6 +24,18 @@ export class TaskRunner {
     const facts: PieceFacts = { header: null, samples: [] };
     for (const piece of task.pieces) await this.#pieces.readInto(facts, piece, read);
     return { kind: "pieces", ...facts };
+  }
+}
+
+/** Kept for the life of the thread, since WebAssembly never gives memory back. */
+const idleRunners: TaskRunner[] = [];
+
+export async function runTask(task: Task, read: ReadRange): Promise<TaskResult> {
+  const runner = idleRunners.pop() ?? new TaskRunner();
+  try {
+    return await runner.run(task, read);
+  } finally {
+    idleRunners.push(runner);
   }
 }
 

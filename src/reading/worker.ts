@@ -1,12 +1,10 @@
 // The entry of a worker thread. It opens nothing: the main thread holds each source and sends the bytes asked for.
 
 import { parentPort } from "node:worker_threads";
-import { remember } from "../collections.js";
 import { Unreadable } from "../failures.js";
 import type { FromWorker, ToWorker } from "./messages.js";
-import { type Task, TaskRunner } from "./task.js";
+import { runTask, type Task } from "./task.js";
 
-const runners = new Map<number, TaskRunner>();
 const waiting = new Map<number, { resolve: (bytes: Uint8Array) => void; reject: (error: Error) => void }>();
 
 function send(message: FromWorker): void {
@@ -20,7 +18,7 @@ async function run(lane: number, task: Task): Promise<void> {
       send({ kind: "read", lane, start, end });
     });
   try {
-    send({ kind: "done", lane, result: await remember(runners, lane, () => new TaskRunner()).run(task, read) });
+    send({ kind: "done", lane, result: await runTask(task, read) });
   } catch (error) {
     if (!(error instanceof Unreadable)) throw error;
     send({ kind: "unreadable", lane, message: error.message });

@@ -61,9 +61,7 @@ export function auditHeadline({ spend, logs, files_added_up: added }: AuditRepor
     : "";
   if (spend.actual.usd === null) {
     const used =
-      spend.tokens > 0
-        ? ` Their ${counted(spend.executions, "execution")} used ${withCommas(spend.tokens)} tokens.`
-        : "";
+      spend.tokens > 0 ? ` ${counted(spend.executions, "execution")} used ${withCommas(spend.tokens)} tokens.` : "";
     return `The spend on the samples in ${these} is unknown.${used}${estimate}`;
   }
   const full = spend.full.usd === null ? "" : ` (${inWords(spend.full)} at full price)`;

@@ -52,7 +52,8 @@ function describe(error: unknown): string {
   if (messageOf(error) === "Region is missing") return "No AWS region is set. Set AWS_REGION to the bucket's.";
   if (name === "CredentialsProviderError")
     return "No AWS credentials were found. Set AWS_PROFILE, or the key variables.";
-  if (status === 401 || status === 403) return `Access is denied (${name}). Check your AWS credentials and rights.`;
+  if (status === 401 || status === 403 || name.includes("Token"))
+    return `Access is denied (${name}). Check your AWS credentials and rights.`;
   if (status === 404) return "There is no such object. It may have just been deleted, so try again.";
   if (status === 412 || status === 416) return CHANGED;
   if (status !== undefined) return `S3 refused the request (${name}, status ${status}). Try again later.`;

@@ -28,6 +28,11 @@ function lostSamples(base: readonly Holding[], head: readonly Holding[]): Fault[
   });
 }
 
+/** Without its folder, or the ref that a base in git starts with. */
+function fileName({ path }: Log): string {
+  return path.replace(/^.*[/\\:]/s, "");
+}
+
 function lostScores(base: readonly Holding[], head: readonly Holding[]): Fault[] {
   const kept = new Set(slotsOf(head));
   const carriers = groupBy(head.filter(isVisible), (holding) => holding.execution);
@@ -37,7 +42,7 @@ function lostScores(base: readonly Holding[], head: readonly Holding[]): Fault[]
     .filter(({ stored, version }) => stored.isCurrent && !kept.has(version.slot));
   return [...groupBy(lost, (held) => held.version)].flatMap(([version, [held]]): Fault[] => {
     const copies = carriers.get(version.judged) ?? [];
-    const holding = copies.find(({ log }) => held.holding.log.path.endsWith(log.path)) ?? copies[0];
+    const holding = copies.find(({ log }) => fileName(log) === fileName(held.holding.log)) ?? copies[0];
     const cause = `the ${version.name} score that ${held.holding.log.path} has is gone`;
     return holding
       ? [{ code: "score-lost", log: holding.log, holding, version, cause, atStake: version.amounts.actual }]

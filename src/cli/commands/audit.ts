@@ -41,8 +41,8 @@ export function addAudit(cli: Argv): void {
         .positional("paths", PATHS)
         .options({ format: choice("format", FORMATS, "How to write the report"), ...EVIDENCE_OPTIONS })
         .example("$0 logs", "Audit a folder")
-        .example("$0 v3.eval --sources logs", "Audit one copy against its originals")
-        .example("$0 logs --format html --output a.html", "Make a page to send to someone"),
+        .example("$0 v3.eval --sources logs", "Audit one copy with evidence")
+        .example("$0 --format html --output a.html", "Make a page to send"),
     (argv) =>
       run("audit", argv, async (context) => {
         const inquiry = await auditInquiry(context.paths, context.options);

@@ -13,11 +13,22 @@ export interface Member {
   crc: number;
 }
 
-/** The signatures of the end record and of its ZIP64 form. */
-const END_SIGNATURES = [0x06054b50, 0x06064b50];
+const END = { signature: "PK\x05\x06", bytes: 22, fieldsAt: 8, fieldBytes: 12 };
+const ZIP64_END_SIGNATURE = "PK\x06\x06";
+const ZIP64_LOCATOR = { signature: "PK\x06\x07", bytes: 20 };
+
+/** yauzl believes a ZIP64 locator wherever the bytes look like one. Only a full field of the end record calls for it. */
+function hideFalseLocator(tail: Buffer): void {
+  const end = tail.lastIndexOf(END.signature, -END.bytes, "latin1");
+  const locator = end - ZIP64_LOCATOR.bytes;
+  if (locator < 0 || tail.indexOf(ZIP64_LOCATOR.signature, locator, "latin1") !== locator) return;
+  const fields = tail.subarray(end + END.fieldsAt, end + END.fieldsAt + END.fieldBytes);
+  if (!fields.includes("\xff\xff", 0, "latin1")) tail[locator] = 0;
+}
 
 class RangeReader extends yauzl.RandomAccessReader {
   readonly #read: ReadRange;
+  #isFirstRead = true;
 
   constructor(read: ReadRange) {
     super();
@@ -33,6 +44,8 @@ class RangeReader extends yauzl.RandomAccessReader {
   ): void {
     this.#read(position, position + length).then((bytes) => {
       buffer.set(bytes, offset);
+      if (this.#isFirstRead) hideFalseLocator(buffer);
+      this.#isFirstRead = false;
       done(null, bytes.length);
     }, done);
   }
@@ -60,7 +73,7 @@ export async function readDirectory(read: ReadRange, size: number): Promise<Memb
     }
     // A damaged count would drop the last entries without a word.
     const end = Number(zip.readEntryCursor);
-    if (!END_SIGNATURES.includes(Buffer.from(await read(end, end + 4)).readUInt32LE())) {
+    if (![END.signature, ZIP64_END_SIGNATURE].includes(Buffer.from(await read(end, end + 4)).toString("latin1"))) {
       throw damaged("its zip directory holds more entries than it counts");
     }
   } catch (error) {

@@ -12,15 +12,16 @@ const HEADER = /^((?:[^/]+\/)*?)(?:header\.json|_journal\/start\.json)$/;
 const WHOLE_SAMPLE = /^samples\/.*_epoch_\d+\.json$/s;
 const CHUNK = /^(samples\/.*_epoch_\d+)\/(sample|metadata|events\/(\d+))\.json$/s;
 /** What macOS writes beside each file: its attributes, not JSON. */
-const APPLE_DOUBLE = /^__MACOSX\/|(^|\/)\._[^/]*$/;
+const TWIN = /(^|\/)\._[^/]*$/;
+const HEADER_TWIN = /^(?!__MACOSX\/)(.*\/)?\._(header|start)\.json$/;
 
 /** Names as Inspect wrote them. A desktop tool may put the members in a folder, or use backslashes. */
 function byLogName(members: readonly Member[]): Map<string, NonEmpty<Member>> {
   const separator = members.some((member) => member.rawName.includes("/")) ? "/" : "\\";
   const pathOf = (member: Member): string => nameOf(member).replaceAll(separator, "/");
-  const paths = new Set(members.map(pathOf));
-  const isAttributes = (path: string): boolean =>
-    APPLE_DOUBLE.test(path) && (path.startsWith("__MACOSX/") || paths.has(path.replace(/\._(?=[^/]*$)/, "")));
+  // A sample's id can start with `._` too, but only a Mac writes such a twin for the header.
+  const hasTwins = members.some((member) => HEADER_TWIN.test(pathOf(member)));
+  const isAttributes = (path: string): boolean => path.startsWith("__MACOSX/") || (hasTwins && TWIN.test(path));
   const files = members.filter((member) => !isAttributes(pathOf(member)));
   const folders = files.flatMap((member) => HEADER.exec(pathOf(member))?.[1] ?? []);
   const folder = folders.sort(by((name) => name.length))[0] ?? "";

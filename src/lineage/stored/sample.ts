@@ -1,4 +1,4 @@
-import { distinct, keyOf } from "../../collections.js";
+import { compact, distinct, keyOf } from "../../collections.js";
 import { type Call, unpackCalls } from "../../facts/calls.js";
 import { type Log, MICROSECONDS_PER_SECOND, type SampleFacts } from "../../facts/facts.js";
 import { FREE, UNKNOWN_AMOUNT } from "../../money/amount.js";
@@ -71,6 +71,14 @@ export function readStoredSample(log: Log, sample: SampleFacts): StoredSample {
     looseCalls,
   );
   const runCalls = !sample.record && sample.usage.length === 0 ? callsInRun(log, sample) : null;
-  const inRun = readings.flatMap((reading) => reading.inRun);
-  return { log, sample, amounts: executionAmounts(sample, runCalls), runCalls, scores, inRun, coveredCalls };
+  const inRun = compact(readings.flatMap((reading) => reading.inRun));
+  return {
+    log,
+    sample,
+    amounts: executionAmounts(sample, runCalls),
+    runCalls,
+    scores: compact(scores),
+    inRun,
+    coveredCalls,
+  };
 }

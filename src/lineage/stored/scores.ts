@@ -1,6 +1,6 @@
 // Which of a sample's scores were added after its run, in what versions, and what each cost. One file alone decides.
 
-import { present } from "../../collections.js";
+import { compact, present } from "../../collections.js";
 import type { Call } from "../../facts/calls.js";
 import type { ScoreState, StatedCost } from "../../facts/facts.js";
 import { type Amounts, FREE, UNKNOWN_AMOUNT, UNPRICED } from "../../money/amount.js";
@@ -32,11 +32,9 @@ function shows(scoring: Scoring, draft: Draft): boolean {
   return draft.states.some((state) => verdictKey(state) === verdictKey(event));
 }
 
-/** A score can be altered with no history. Its last scoring is still its own, unless a replay has taken its place. */
+/** A score that states no cost has only its last scoring to price it. One that does, and differs, is another replay. */
 function couldHaveBecome(scoring: Scoring, draft: Draft): boolean {
-  const stated = draft.states.find(statesCost);
-  if (!scoring.state || !stated) return true;
-  return costKey(scoring.state) === costKey(stated) && !beginsNewVersion([scoring.state], stated);
+  return !scoring.state || !draft.states.some(statesCost);
 }
 
 /** Gives each late scoring to the version that it made. One that made none of them was replaced, and comes first. */
@@ -98,7 +96,7 @@ function toStoredScore(name: string, draft: Draft, order: number, scorings: read
   if (costSource === "free" && !span) return null;
   return {
     name,
-    states,
+    states: compact(states),
     pointer: present(states.map(pointerOf)).at(-1) ?? null,
     amounts,
     costSource,

@@ -90,8 +90,10 @@ export function layOutTable(table: Table, columns: number, widthOf: (text: strin
   );
   return table.rows.flatMap(({ tone = "plain", note, cells: [first = ""] }, index): Line[] => {
     const indent = " ".repeat(GAP + first.length - first.trimStart().length);
+    // A path too long even for a line breaks after its folder.
+    const name = first.trimStart().split(widthOf(first) + GAP > columns ? /(?<=\/)(?=[^/]+$)/ : /$/);
     return [
-      ...(fits(cells[index]?.[0]) ? [] : [{ text: first.trimStart(), tone, indent }]),
+      ...(fits(cells[index]?.[0]) ? [] : name.map((text) => ({ text, tone, indent }))),
       { text: aligned[index] ?? "", tone },
       ...(note ? [{ text: note, tone: "dim" as const, indent: `${indent}    ` }] : []),
     ];
