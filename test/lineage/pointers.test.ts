@@ -126,6 +126,11 @@ describe("a pointer names another trajectory", () => {
     expect(await accountOf("smeared", { original, smeared })).toMatchObject({ price: both(3.2), spend: both(3.1) });
   });
 
+  test("and is paid for once if two samples carry it and the one pointed at is not given", async () => {
+    const smeared = withScores(original, { monitor_action: replayScore({ ...first, uuid: "lost" }) });
+    expect((await totalOf({ smeared })).spend).toEqual(both(3.1));
+  });
+
   test("until an edit repairs it, at no cost", async () => {
     const wrong = carrying(replayScore(second));
     const repaired = carrying(edited(replayScore(second), replayScore(first)));

@@ -156,6 +156,15 @@ describe("score events", () => {
     });
   });
 
+  test("are not needed for each version in a history to keep the calls that its stated cost covers", async () => {
+    const events = [...judging(30, 0.1, null), ...judging(40, 0.2, null)];
+    expect(await account({ judge: edited(state(), state({ cost: 0.2 })) }, events)).toEqual({
+      price: both(1.2),
+      superseded: both(0.1),
+      spend: both(1.3),
+    });
+  });
+
   test("stay with a score whose verdict was changed by hand", async () => {
     const price = partlyFull(1.25, 2);
     expect(await account({ judge: verdict(9) }, judging(30, 0.25))).toEqual({ price, spend: price });

@@ -73,6 +73,11 @@ describe("a score made in the run adds nothing", () => {
     });
   });
 
+  test("even in a copy that lost its events and then corrected the verdict", async () => {
+    const slim = withScores(original, { monitor: edited(stating(0.3), stating(0.3, 9)) });
+    expect((await totalOf({ live, slim })).spend).toEqual(both(1));
+  });
+
   test("even in a copy that lost its events and the score's cost", async () => {
     const slim = withScores(original, { monitor: verdict() });
     expect((await totalOf({ live, slim })).spend).toEqual(both(1));

@@ -1,0 +1,35 @@
+import { expect, test } from "vitest";
+import { replayScore, run, sample, scoring } from "../support/logs.js";
+import { edited, scoresOf, withScores } from "../support/stories.js";
+
+// Which version of a score came first.
+
+const original = run("a", [sample(1)]);
+const [cheap, dear] = [0.1, 0.2].map((cost) => replayScore(original.samples[0], { cost }));
+const holding = (score, minute) =>
+  withScores(original, { monitor: score }, minute === undefined ? [] : scoring(minute, "monitor", score));
+const standingsOf = async (logs, subjects) =>
+  Object.fromEntries((await scoresOf(logs, subjects)).map(({ actual, standing }) => [actual.usd, standing]));
+const replayed = (evalId, cost, start) => run(evalId, [sample(1, { cost, start })]);
+
+test.each([
+  ["a history", { stale: holding(dear), fresh: holding(edited(dear, cheap)) }],
+  ["the times of their spans", { stale: holding(dear, 30), fresh: holding(cheap, 40) }],
+  [
+    "the times of their replays",
+    { stale: holding(dear), fresh: holding(cheap), r: replayed("r", 0.2, 30), s: replayed("s", 0.1, 40) },
+  ],
+])("the log in question can be the stale one, as shown by %s", async (_title, logs) => {
+  expect(await standingsOf(logs, ["stale"])).toEqual({ 0.1: "current", 0.2: "superseded" });
+});
+
+test("versions that nothing puts in order are unordered, whatever their files are called", async () => {
+  expect(await standingsOf({ v1: holding(cheap), v2: holding(dear) })).toEqual({ 0.1: "unordered", 0.2: "unordered" });
+});
+
+test("of versions that nothing puts in order, the one in the log in question is current", async () => {
+  expect(await standingsOf({ v1: holding(cheap), v2: holding(dear) }, ["v1"])).toEqual({
+    0.1: "current",
+    0.2: "superseded",
+  });
+});

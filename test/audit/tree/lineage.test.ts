@@ -1,0 +1,66 @@
+import { expect, test } from "vitest";
+import { copy, monitored, replayScore, run, sample } from "../../support/logs.js";
+import { both, edited, lineageOf, withScores } from "../../support/stories.js";
+
+const failed = run("f", [sample(1, { cost: 0.4, start: -10, error: { message: "boom" } })], {
+  taskId: "t",
+  created: -10,
+});
+const original = run("a", [sample(1), sample(2, { cost: 2, start: 5 })], { taskId: "t" });
+const replay = run("r", [sample(1, { cost: 0.1, start: 30 }), sample(2, { cost: 0.1, start: 31 })]);
+const v1 = monitored(original, { replay, cost: 0.1 });
+const v2 = copy(v1, (each) => {
+  each.scores.monitor_action = edited(each.scores.monitor_action, replayScore(each, { cost: 0.25 }));
+});
+const logs = { failed, original, replay, v1, v2 };
+
+test("each charge appears once, and a replay with its own log appears under the sample that it judged", async () => {
+  const scores = [
+    { standing: "superseded", current_in: ["v1"], held_by: ["v1", "v2"], replay_logs: ["replay"], ...both(0.1) },
+    { standing: "current", current_in: ["v2"], held_by: ["v2"], replay_logs: [], ...both(0.25) },
+  ];
+  expect(await lineageOf(logs)).toMatchObject({
+    spend: both(4.1),
+    executions: [
+      { eval_id: "f", uuid: "f-1-1", outcome: "failed", held_by: ["failed"], ...both(0.4), scores: [] },
+      { eval_id: "a", uuid: "a-1-1", outcome: "completed", held_by: ["original", "v1", "v2"], ...both(1), scores },
+      { eval_id: "a", uuid: "a-2-1", ...both(2), scores },
+    ],
+  });
+});
+
+test("each log shows what it holds that its parents do not", async () => {
+  const changes = Object.fromEntries((await lineageOf(logs)).logs.map((log) => [log.path, log.changes]));
+  expect(changes).toMatchObject({
+    original: [{ what: "ran", count: 2, ...both(3) }],
+    v1: [{ what: "added", score: "monitor_action", count: 2, ...both(0.2) }],
+    v2: [{ what: "replaced", score: "monitor_action", count: 2, ...both(0.5) }],
+  });
+});
+
+test.each([
+  ["an id", "1", 1.75, ["f-1-1", "a-1-1"]],
+  ["a uuid", "a-2-1", 2.35, ["a-2-1"]],
+])("%s narrows it to one sample, with its attempts and scores", async (_title, wanted, usd, uuids) => {
+  expect(await lineageOf(logs, ["v2"], { sample: wanted })).toMatchObject({
+    spend: both(usd),
+    executions: uuids.map((uuid) => ({ uuid })),
+  });
+});
+
+test("a sample that no log holds is refused", async () => {
+  await expect(lineageOf(logs, ["v2"], { sample: "9" })).rejects.toThrow("No sample has the id or uuid 9");
+});
+
+const misplaced = withScores(run("z", [sample(7, { start: 20 })]), { monitor: replayScore(original.samples[0]) });
+
+test.each([
+  ["a replay's log without the log that it judged", logs, ["replay"], 0.2],
+  ["a replay that was judged in turn", { v1, judged: monitored(replay, { cost: 0.01 }) }, ["v1"], 3.22],
+  ["a score on a sample outside the lineage of the one that it judged", { original, misplaced }, ["misplaced"], 1.1],
+])("the charges listed add up to the spend for %s", async (_title, given, subjects, usd) => {
+  const { spend, executions } = await lineageOf(given, subjects);
+  const charges = executions.flatMap((execution) => [execution, ...execution.scores]);
+  expect(spend).toMatchObject(both(usd));
+  expect(charges.reduce((sum, { actual }) => sum + actual.usd, 0)).toBeCloseTo(usd, 9);
+});
