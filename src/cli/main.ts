@@ -1,3 +1,4 @@
+import { setFlagsFromString } from "node:v8";
 import yargs from "yargs";
 import manifest from "../../package.json" with { type: "json" };
 import { codeOf, messageOf, ReplayAuditError } from "../failures.js";
@@ -24,6 +25,8 @@ function onWriteError(error: Error): void {
 }
 
 export async function main(args: readonly string[]): Promise<void> {
+  // Left alone, V8 lets the heap grow to several times what a large audit needs.
+  setFlagsFromString("--heap-growing-percent=40");
   process.stdout.on("error", onWriteError);
   process.stderr.on("error", () => undefined);
   const cli = yargs(args)

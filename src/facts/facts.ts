@@ -71,8 +71,23 @@ const ScoreEvent = z.object({
 });
 export type ScoreEvent = z.infer<typeof ScoreEvent>;
 
+const NUMBER = String.raw`-?(?:0|[1-9]\d*)(?:\.\d+)?(?:e[+-]\d+)?`;
+const ROW = new RegExp(
+  String.raw`\[\d+(?:,(?:${NUMBER}|null)){3}(?:,${NUMBER}){7},(?:(?!-)${NUMBER}|null|"bad")\](?:,(?=\[)|$)`,
+  "gy",
+);
+
+/** Much quicker than unpacking them. */
+function arePackedRows(rows: string): boolean {
+  return rows.startsWith("[") && rows.endsWith("]") && rows.slice(1, -1).replace(ROW, "") === "";
+}
+
 /** A sweep has millions of calls and few are ever needed, so they stay packed. See `calls.ts`. */
-const PackedCalls = z.object({ names: z.array(z.string()), rows: z.string(), lastAt: Instant.nullable() });
+const PackedCalls = z.object({
+  names: z.array(z.string()),
+  rows: z.string().refine(arePackedRows),
+  lastAt: Instant.nullable(),
+});
 export type PackedCalls = z.infer<typeof PackedCalls>;
 
 const SampleFacts = z.object({

@@ -17,11 +17,11 @@ export function withoutCommands(output: string): string {
   return output.replace(/^([^\S\n]*):(?=:)/gm, "$1\\:").replace(/##(vso)?\[/g, "##$1\\[");
 }
 
+/** What `JSON.stringify` leaves as it is, of the characters above and of a CI runner's commands. */
+const UNSAFE_IN_JSON = /[\x7f-\x9f\p{Zl}\p{Zp}\p{Bidi_Control}]|#(?=#(?:vso)?\[)/gu;
+
 export function asJson(value: unknown): string {
-  const escapeSome = (character: string): string => (character === "\n" ? character : unicodeEscape(character));
-  return `${JSON.stringify(value, null, 2)
-    .replace(INVISIBLE, escapeSome)
-    .replace(/#(?=#(?:vso)?\[)/g, unicodeEscape)}\n`;
+  return `${JSON.stringify(value, null, 2).replace(UNSAFE_IN_JSON, unicodeEscape)}\n`;
 }
 
 function entity(character: string): string {

@@ -28,6 +28,12 @@ function isRealDate(text: string): boolean {
   return !Number.isNaN(Date.parse(text)) && new Date(day).toISOString().startsWith(day);
 }
 
+function isReversed(since: string, until: string): boolean {
+  const [sinceOffset, untilOffset] = [since, until].map((text) => LIMIT.exec(text)?.[1]);
+  if (sinceOffset && untilOffset) return Date.parse(since) > Date.parse(until);
+  return !sinceOffset && !untilOffset && since.slice(0, until.length) > until;
+}
+
 /** Dates in one time zone, and a period in it. Both ends of the period are included. */
 export class Calendar {
   readonly period: Period;
@@ -41,7 +47,7 @@ export class Calendar {
     this.#wallClock = wallClock(timezone);
     this.#since = since === undefined ? undefined : this.#limit("--since", since);
     this.#until = until === undefined ? undefined : this.#limit("--until", until);
-    if (since && until && since.slice(0, "2026-01-01".length).slice(0, until.length) > until) {
+    if (since && until && isReversed(since, until)) {
       throw new ReplayAuditError(`--since ${since} is after --until ${until}. Swap them.`);
     }
   }

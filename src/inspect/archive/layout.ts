@@ -25,6 +25,8 @@ function byLogName(members: readonly Member[]): Map<string, NonEmpty<Member>> {
   const files = members.filter((member) => !isAttributes(pathOf(member)));
   const folders = files.flatMap((member) => HEADER.exec(pathOf(member))?.[1] ?? []);
   const folder = folders.sort(by((name) => name.length))[0] ?? "";
+  if (!folders.every((other) => other.startsWith(folder)))
+    throw new Unreadable("It holds several logs. Zip each by itself.");
   return groupBy(files, (member) => (pathOf(member).startsWith(folder) ? pathOf(member).slice(folder.length) : ""));
 }
 
