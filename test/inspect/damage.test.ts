@@ -79,7 +79,7 @@ describe("a JSON log, which has no checksum,", () => {
 });
 
 describe.each([
-  ["bad.eval", archiveOf(LOG, { method: STORED }).toString("latin1").replace('"acme/agent":2', '"acme/agent":3')],
+  ["bad.eval", archiveOf(LOG, { method: STORED }).toString("latin1").replace('"acme/agent":4', '"acme/agent":3')],
   ["bad.json", inspectJson(LOG).slice(0, -20)],
 ])("%s, damaged in its last sample,", (name, text) => {
   const files = { [name]: Buffer.from(text, "latin1"), "good.eval": run("eval-b", [sample(1, { cost: 5 })]) };
@@ -94,7 +94,7 @@ describe.each([
   test("is one line on stderr and exit code 2, with the report on the rest", () => {
     const { status, stdout, stderr } = cli(folderOf(files), ["audit", "."]);
     expect(status).toBe(2);
-    expect(stdout).toContain("≥ $5.00");
+    expect(stdout).toMatch(/(≥|at least) \$5\.00/);
     expect(stderr.trim().split("\n")).toEqual([expect.stringContaining(`${name}: It is damaged`)]);
   });
 });

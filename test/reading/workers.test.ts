@@ -35,13 +35,11 @@ vi.mock("node:worker_threads", async (original) => {
 // The main thread waits until a worker has a task. Otherwise it might finish the job before any had started.
 vi.mock("../../src/reading/task.js", async (original) => {
   const real = await original();
-  class TaskRunner extends real.TaskRunner {
-    async run(...task) {
-      if (threads.engaged.length > 0) await Promise.race(threads.engaged);
-      return super.run(...task);
-    }
+  async function runTask(...task) {
+    if (threads.engaged.length > 0) await Promise.race(threads.engaged);
+    return real.runTask(...task);
   }
-  return { ...real, TaskRunner };
+  return { ...real, runTask };
 });
 
 beforeEach(() => {
