@@ -19,7 +19,7 @@ function fail(error: unknown): void {
   else complain(`Internal error: ${messageOf(error)}. Please report it. REPLAY_AUDIT_DEBUG=1 shows where it happened.`);
 }
 
-/** A reader that has seen enough, as `head` has, is no failure. */
+/** A write can fail after it was accepted. */
 function onWriteError(error: Error): void {
   if (codeOf(error) !== "EPIPE") fail(new ReplayAuditError(`The report cannot be written (${error.message}).`));
 }

@@ -91,6 +91,7 @@ export interface SharedArguments {
   ledger?: string | undefined;
   estimate?: boolean | undefined;
   prices?: string | undefined;
+  format?: string | undefined;
   output?: string | undefined;
   jobs?: number | undefined;
 }

@@ -1,8 +1,11 @@
-import { closeSync, openSync, readSync, statSync, writeFileSync } from "node:fs";
+import { closeSync, openSync, readSync, statSync } from "node:fs";
+import { writeFile } from "node:fs/promises";
 import { dirname } from "node:path";
+import { Readable } from "node:stream";
+import { pipeline } from "node:stream/promises";
 import { supportsColor } from "chalk";
 import type { Finding } from "../audit/schema/shared.js";
-import { messageOf, ReplayAuditError } from "../failures.js";
+import { codeOf, messageOf, ReplayAuditError } from "../failures.js";
 import { readJsonLog } from "../inspect/json-log.js";
 import { isEntryName } from "../ledger/folder.js";
 import { visible, withoutCommands } from "../report/escape.js";
@@ -69,12 +72,16 @@ export async function checkOutput(path: string, inputs: readonly string[]): Prom
   }
 }
 
-export function writeReport(text: string, path: string | undefined): void {
+/** A report, whole or in pieces. */
+export type Text = string | Iterable<string>;
+
+export async function writeReport(text: Text, path: string | undefined): Promise<void> {
   try {
-    if (path === undefined) process.stdout.write(text);
-    else writeFileSync(path, text);
+    if (path === undefined) await pipeline(Readable.from(text), process.stdout, { end: false });
+    else await writeFile(path, text);
   } catch (error) {
-    throw cannotWrite(path ?? "stdout", messageOf(error));
+    // A reader that has seen enough, as `head` has, is no failure.
+    if (codeOf(error) !== "EPIPE") throw cannotWrite(path ?? "stdout", messageOf(error));
   }
 }
 

@@ -4,7 +4,7 @@ import { present } from "../collections.js";
 import type { Invocation } from "../report/terminal/findings.js";
 import type { Terminal } from "../report/terminal/page.js";
 import { evidenceFrom, pathsFrom, type SharedArguments } from "./options.js";
-import { checkOutput, complain, exitCodeFor, terminalFor, writeReport } from "./output.js";
+import { checkOutput, complain, exitCodeFor, type Text, terminalFor, writeReport } from "./output.js";
 import { progressLine } from "./progress.js";
 
 export interface Context {
@@ -16,7 +16,7 @@ export interface Context {
 
 export interface Outcome {
   readonly report: { findings: readonly Finding[]; passed?: boolean };
-  readonly text: string;
+  readonly text: Text;
 }
 
 /** What every command does around its own work: guards the output, shows progress, and sets the exit code. */
@@ -33,8 +33,9 @@ export async function run(
   const context = { paths, options, terminal: terminalFor(output), invocation: { command, paths, sources } };
   const { report, text } = await work(context).finally(progress.clear);
   process.exitCode = exitCodeFor(report);
-  writeReport(text, output);
-  // A report on the same screen has already named them.
-  if (output === undefined && process.stdout.isTTY && process.stderr.isTTY && text.includes("unreadable-log")) return;
+  await writeReport(text, output);
+  // A table on the same screen has already named the files that could not be read.
+  const isOnScreen = output === undefined && process.stdout.isTTY && process.stderr.isTTY;
+  if (isOnScreen && (argv.format ?? "table") === "table") return;
   for (const { code, path, message } of report.findings) if (code === "unreadable-log") complain(`${path}: ${message}`);
 }

@@ -9,7 +9,7 @@ import { LIMITS, pastLimit } from "../limits.js";
 
 const FORMAT = "replay-audit ledger entry";
 const VERSION = 1;
-const NAME = /^([0-9a-f]{16})-(\d{8}T\d{9}Z)-([0-9a-f]{16})\.json\.gz$/;
+const NAME = /(?:^|[\\/])([0-9a-f]{16})-(\d{8}T\d{9}Z)-([0-9a-f]{16})\.json\.gz$/;
 
 const Envelope = z.object({ format: z.literal(FORMAT), version: z.int().positive() });
 

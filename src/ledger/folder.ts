@@ -2,7 +2,7 @@
 
 import { randomUUID } from "node:crypto";
 import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
-import { basename, join } from "node:path";
+import { join } from "node:path";
 import { by, groupBy, present } from "../collections.js";
 import type { Failure } from "../facts/facts.js";
 import { codeOf, messageOf, ReplayAuditError, Unreadable } from "../failures.js";
@@ -19,7 +19,7 @@ import {
 } from "./entry.js";
 
 export function isEntryName(path: string): boolean {
-  return parseName(basename(path)) !== null;
+  return parseName(path) !== null;
 }
 
 /** Looks in subfolders too, since `cp -r theirs ours` makes one. An entry that was renamed still counts. */
@@ -66,7 +66,7 @@ export class LedgerWriter {
     } catch (error) {
       throw cannotWrite(folder, error);
     }
-    const names = present(readdirSync(folder).map(parseName));
+    const names = present(entryFiles(folder).map(parseName));
     this.#known = groupBy(names.sort(by((entry) => entry.time)).reverse(), (entry) => entry.location);
   }
 

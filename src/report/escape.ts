@@ -20,8 +20,8 @@ export function withoutCommands(output: string): string {
 /** What `JSON.stringify` leaves as it is, of the characters above and of a CI runner's commands. */
 const UNSAFE_IN_JSON = /[\x7f-\x9f\p{Zl}\p{Zp}\p{Bidi_Control}]|#(?=#(?:vso)?\[)/gu;
 
-export function asJson(value: unknown): string {
-  return `${JSON.stringify(value, null, 2).replace(UNSAFE_IN_JSON, unicodeEscape)}\n`;
+export function asJsonText(json: string): string {
+  return json.replace(UNSAFE_IN_JSON, unicodeEscape);
 }
 
 function entity(character: string): string {

@@ -3,9 +3,10 @@ import { auditInquiry } from "../../api/audit.js";
 import { auditReport } from "../../audit/audit.js";
 import type { Inquiry } from "../../audit/inquiry.js";
 import type { AuditReport } from "../../audit/schema/audit.js";
-import { asJson } from "../../report/escape.js";
+import { asJson } from "../../report/json.js";
 import { auditTable } from "../../report/terminal/audit.js";
 import { choice, EVIDENCE_OPTIONS, PATHS } from "../options.js";
+import type { Text } from "../output.js";
 import { type Context, run } from "../run.js";
 
 const FORMATS = ["table", "json", "csv", "markdown", "html"] as const;
@@ -15,7 +16,7 @@ async function render(
   report: AuditReport,
   inquiry: Inquiry,
   context: Context,
-): Promise<string> {
+): Promise<Text> {
   switch (format) {
     case "table":
       return auditTable(report, context.terminal, context.invocation);

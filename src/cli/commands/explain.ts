@@ -3,7 +3,7 @@ import { explain } from "../../api/explain.js";
 import { BREAKDOWNS } from "../../audit/explain/steps.js";
 import { present } from "../../collections.js";
 import { BASES } from "../../money/total.js";
-import { asJson } from "../../report/escape.js";
+import { asJson } from "../../report/json.js";
 import { explainTable } from "../../report/terminal/explain.js";
 import { choice, EVIDENCE_OPTIONS, text } from "../options.js";
 import { run } from "../run.js";

@@ -1,6 +1,6 @@
 import type { Argv } from "yargs";
 import { lineage } from "../../api/lineage.js";
-import { asJson } from "../../report/escape.js";
+import { asJson } from "../../report/json.js";
 import { lineageMermaid } from "../../report/mermaid.js";
 import { lineageTable } from "../../report/terminal/lineage.js";
 import { choice, EVIDENCE_OPTIONS, PATHS, text } from "../options.js";

@@ -1,6 +1,6 @@
 import type { Argv } from "yargs";
 import { record } from "../../api/record.js";
-import { asJson } from "../../report/escape.js";
+import { asJson } from "../../report/json.js";
 import { recordTable } from "../../report/terminal/record.js";
 import { choice, PATHS, RUN_OPTIONS, text } from "../options.js";
 import { run } from "../run.js";

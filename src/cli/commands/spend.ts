@@ -2,7 +2,7 @@ import type { Argv } from "yargs";
 import { spend } from "../../api/spend.js";
 import { COLUMNS, type Column } from "../../audit/spend/columns.js";
 import { showAmount } from "../../money/dollars.js";
-import { asJson } from "../../report/escape.js";
+import { asJson } from "../../report/json.js";
 import { isNothing } from "../../report/phrases.js";
 import { spendTable } from "../../report/terminal/spend.js";
 import { choice, choiceList, EVIDENCE_OPTIONS, figure, PATHS, text } from "../options.js";
