@@ -1,19 +1,25 @@
 // Which version of a score came first. Only a history, a time or the ledger can show it: file names and times cannot.
 
-import { earliest } from "../collections.js";
+import { by, earliest } from "../collections.js";
 import type { Log } from "../facts/facts.js";
-import type { Slot, Version } from "../lineage/graph.js";
+import type { Holding, Slot, StoredScore, Version } from "../lineage/graph.js";
 import type { Standing } from "./schema/lineage.js";
 
 function ownTime({ charge, held }: Version): number | null {
   return charge.execution?.startedAt ?? earliest(held.map(({ stored }) => stored.at));
 }
 
+/** A history can go back to an earlier version, and so hold it twice. */
+function lastIn({ heldScores }: Holding, version: Version): StoredScore | undefined {
+  const stored = heldScores.filter((held) => held.version === version).map((held) => held.stored);
+  return stored.sort(by(({ order }) => order)).at(-1);
+}
+
 /** Whether `version` came before or after `rival`, if anything shows it. */
 export function orderAgainst(version: Version, rival: Version): "earlier" | "later" | null {
-  for (const ours of version.held) {
-    const theirs = ours.holding.heldScores.find((held) => held.version === rival);
-    if (theirs) return ours.stored.order < theirs.stored.order ? "earlier" : "later";
+  for (const { holding } of version.held) {
+    const [ours, theirs] = [lastIn(holding, version), lastIn(holding, rival)];
+    if (ours && theirs) return ours.order < theirs.order ? "earlier" : "later";
   }
   const [ours, theirs] = [ownTime(version), ownTime(rival)];
   if (ours !== null && theirs !== null && ours !== theirs) return ours < theirs ? "earlier" : "later";
@@ -28,7 +34,8 @@ function contenders(slot: Slot, subjects: ReadonlySet<Log>): Version[] {
   const times = slot.versions.map(ownTime);
   const latest = times.reduce((most: number, time) => Math.max(most, time ?? most), Number.NEGATIVE_INFINITY);
   const live = slot.versions.filter((version, index) => {
-    const wasReplaced = version.held.some(({ stored }) => !stored.isCurrent) || isOnlyInEarlierStates(version);
+    const wasReplaced =
+      version.held.some(({ holding }) => !lastIn(holding, version)?.isCurrent) || isOnlyInEarlierStates(version);
     return !wasReplaced && (times[index] ?? latest) === latest;
   });
   const inSubjects = live.filter(({ held }) => held.some(({ holding }) => subjects.has(holding.log)));

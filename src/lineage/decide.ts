@@ -45,8 +45,11 @@ function mostInformative(claims: Readonly<NonEmpty<Claim>>, basis: Basis): Amoun
 function decideOn(claims: NonEmpty<Claim>, basis: Basis): { amount: Amount; isUnsettled: boolean } {
   if (allAgree(claims, basis)) return { amount: mostInformative(claims, basis), isUnsettled: false };
   const originals = claims.filter((claim) => claim.isOriginal && !isUnknown(claim.amounts[basis]));
-  if (isNonEmpty(originals) && allAgree(originals, basis)) {
-    return { amount: mostInformative(originals, basis), isUnsettled: false };
+  const vouched = isNonEmpty(originals) && allAgree(originals, basis) ? mostInformative(originals, basis) : null;
+  const reaching = claims.filter((claim) => vouched && agree(claim.amounts[basis], vouched));
+  // An original's lower bound rules out what is below it, and settles nothing above.
+  if (vouched && isNonEmpty(reaching) && (isComplete(vouched) || allAgree(reaching, basis))) {
+    return { amount: vouched, isUnsettled: false };
   }
   const lowest = least(
     isNonEmpty(originals) ? originals : claims,

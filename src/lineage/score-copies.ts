@@ -1,19 +1,11 @@
 // Which stored scores are one version.
 
-import { by, connect, groupBy, keyOf, type NonEmpty } from "../collections.js";
+import { connect, keyOf, type NonEmpty } from "../collections.js";
 import type { ScoreState } from "../facts/facts.js";
 import type { Execution, Holding, StoredScore } from "./graph.js";
 import type { PointerResolver, Target } from "./pointers.js";
 import { costKey, pointerOf, statesCost, verdictKey } from "./stored/states.js";
-
-export interface ScoreCopy {
-  readonly holding: Holding;
-  readonly stored: StoredScore;
-  readonly target: Target;
-  readonly keys: string[];
-  /** It has no cost, and another copy of the same score has. */
-  hasLostCost: boolean;
-}
+import { joinTwins, type ScoreCopy, spanKey } from "./twins.js";
 
 /** Tells the stored scores that other copies show to be paid for inside another charge. */
 function coveredElsewhere({ holdings }: Execution): (stored: StoredScore) => boolean {
@@ -51,48 +43,13 @@ function stateKey(stored: StoredScore, state: ScoreState, target: Target): strin
 function keysOf(holding: Holding, stored: StoredScore, resolve: PointerResolver): string[] {
   const host = holding.execution.index;
   if (stored.callKey !== null) return [keyOf("call", host, stored.callKey)];
-  if (stored.states.length === 0) return [keyOf("span", host, stored.name, stored.spanAt)];
+  if (stored.states.length === 0) return [spanKey(holding, stored)];
   const firstStated = stored.states.findIndex(statesCost);
   const keys = stored.states
     .filter((state, index) => statesCost(state) || firstStated < 0 || index < firstStated)
     .map((state) => stateKey(stored, state, resolve(holding, pointerOf(state))));
-  // One span is one run of the scorer, whatever a copy did to its score.
-  return stored.calls.length > 0 ? [...keys, keyOf("span", host, stored.name, stored.spanAt)] : keys;
-}
-
-function hasCost({ stored }: ScoreCopy): boolean {
-  return stored.costSource === "stated" || stored.costSource === "calls";
-}
-
-function twinKeys({ holding, stored, target }: ScoreCopy): string[] {
-  const executions = target.judged === holding.execution ? [target.judged] : [target.judged, holding.execution];
-  return executions.flatMap(({ index }) => stored.states.map((state) => keyOf(index, stored.name, verdictKey(state))));
-}
-
-/** A score with no cost and no span is the one that has a cost and says the same, if there is one. */
-function joinTwins(groups: NonEmpty<ScoreCopy>[]): NonEmpty<ScoreCopy>[] {
-  const isBare = (group: ScoreCopy[]): boolean => group.every((copy) => !hasCost(copy) && copy.stored.spanAt === null);
-  const bare = groups.filter(isBare);
-  if (bare.length === 0) return groups;
-  const others = groups.filter((group) => !isBare(group));
-  const entries = others.flatMap((group) =>
-    group.filter(hasCost).flatMap((copy) => twinKeys(copy).map((key) => ({ key, copy, group }))),
-  );
-  const twins = groupBy(entries, ({ key }) => key);
-  for (const group of bare) {
-    const { pointer } = group[0].stored;
-    const [twin] = group
-      .flatMap(twinKeys)
-      .flatMap((key) => twins.get(key) ?? [])
-      .filter(({ copy }) => !pointer || !copy.stored.pointer || copy.stored.pointer.evalId === pointer.evalId)
-      .sort(by(({ copy }) => copy.keys.join()));
-    if (!twin) others.push(group);
-    for (const copy of twin ? group : []) {
-      copy.hasLostCost = true;
-      twin?.group.push(copy);
-    }
-  }
-  return others;
+  // One span is one run of the scorer, whatever a copy did to the score that it prices.
+  return stored.costSource === "calls" ? [...keys, spanKey(holding, stored)] : keys;
 }
 
 /** Groups every added score in every log by the version that it is a copy of. */

@@ -6,7 +6,7 @@ import { agree, BASES } from "../money/total.js";
 import { decide } from "./decide.js";
 import { type Charge, COST_SOURCES, type Fault, type Slot, type Version } from "./graph.js";
 import type { Target } from "./pointers.js";
-import type { ScoreCopy } from "./score-copies.js";
+import type { ScoreCopy } from "./twins.js";
 
 export interface LinkedVersion {
   readonly version: Version;

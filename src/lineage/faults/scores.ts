@@ -5,8 +5,8 @@ import type { Code } from "../../facts/codes.js";
 import type { EvalId, ScoreState } from "../../facts/facts.js";
 import { BASES, isComplete } from "../../money/total.js";
 import { type Execution, type Fault, type Version, witnessOf } from "../graph.js";
-import type { ScoreCopy } from "../score-copies.js";
 import { isMonitorName, nanoOf, statesKnownCost, wasStripped } from "../stored/states.js";
+import type { ScoreCopy } from "../twins.js";
 import type { LinkedVersion } from "../versions.js";
 
 type Problem = [code: Code, cause: string];

@@ -1,0 +1,89 @@
+// A copy of a score that has lost its cost is still the same version as the copy that has it.
+
+import { by, groupBy, keyOf, type NonEmpty } from "../collections.js";
+import type { Holding, StoredScore } from "./graph.js";
+import type { Target } from "./pointers.js";
+import { statesCost, verdictKey } from "./stored/states.js";
+
+export interface ScoreCopy {
+  readonly holding: Holding;
+  readonly stored: StoredScore;
+  readonly target: Target;
+  readonly keys: string[];
+  /** It has no cost, and another copy of the same score has. */
+  hasLostCost: boolean;
+}
+
+export function spanKey(holding: Holding, stored: StoredScore): string {
+  return keyOf("span", holding.execution.index, stored.name, stored.spanAt);
+}
+
+function isStated({ stored }: ScoreCopy): boolean {
+  return stored.costSource === "stated";
+}
+
+function hasCost(copy: ScoreCopy): boolean {
+  return isStated(copy) || copy.stored.costSource === "calls";
+}
+
+function verdictKeys({ holding, stored, target }: ScoreCopy): string[] {
+  const executions = target.judged === holding.execution ? [target.judged] : [target.judged, holding.execution];
+  return executions.flatMap(({ index }) => stored.states.map((state) => keyOf(index, stored.name, verdictKey(state))));
+}
+
+function keysOffered(copy: ScoreCopy): string[] {
+  const { holding, stored } = copy;
+  return isStated(copy) && stored.spanAt !== null
+    ? [...verdictKeys(copy), spanKey(holding, stored)]
+    : verdictKeys(copy);
+}
+
+/** A group that states no cost is found by its span or, with none, by what it says. */
+function keysSought(group: readonly ScoreCopy[]): string[] {
+  if (group.some((copy) => isStated(copy) || copy.stored.callKey !== null)) return [];
+  const withSpans = group.filter(({ stored }) => stored.spanAt !== null);
+  return withSpans.length > 0
+    ? withSpans.map(({ holding, stored }) => spanKey(holding, stored))
+    : group.flatMap(verdictKeys);
+}
+
+/** A copy from before a cost was filled in has lost nothing, and neither has a span whose score was overwritten. */
+function markLostCosts(group: readonly ScoreCopy[]): void {
+  const stated = group.filter(isStated);
+  const wasFilledIn = stated.some(
+    ({
+      stored: {
+        states: [first],
+      },
+    }) => first && !statesCost(first),
+  );
+  if (stated.length === 0 || wasFilledIn) return;
+  for (const copy of group) copy.hasLostCost ||= !isStated(copy) && copy.stored.states.length > 0;
+}
+
+export function joinTwins(groups: NonEmpty<ScoreCopy>[]): NonEmpty<ScoreCopy>[] {
+  const seekers = new Map(
+    groups.filter((group) => keysSought(group).length > 0).map((group) => [group, keysSought(group)]),
+  );
+  const offers = (seekers.size > 0 ? groups : []).flatMap((group) =>
+    group.filter(hasCost).flatMap((copy) => keysOffered(copy).map((key) => ({ key, copy, group }))),
+  );
+  const offered = groupBy(offers, ({ key }) => key);
+  const joined = new Map<NonEmpty<ScoreCopy>, NonEmpty<ScoreCopy>>();
+  for (const [group, keys] of seekers) {
+    const { pointer } = group[0].stored;
+    const [twin] = keys
+      .flatMap((key) => offered.get(key) ?? [])
+      .filter(({ copy }) => !pointer || !copy.stored.pointer || copy.stored.pointer.evalId === pointer.evalId)
+      .sort(by(({ copy }) => copy.keys.join()));
+    if (twin) joined.set(group, twin.group);
+  }
+  for (const [group, twin] of joined) {
+    for (const copy of group) copy.hasLostCost = copy.stored.spanAt === null;
+    // A twin that is priced from its calls may itself have joined one that states a cost.
+    (joined.get(twin) ?? twin).push(...group);
+  }
+  const versions = groups.filter((group) => !joined.has(group));
+  for (const group of versions) markLostCosts(group);
+  return versions;
+}
