@@ -1,0 +1,92 @@
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { audit, explain, lineage, spend } from "../../src/index.js";
+import { atLeast, exactly, unknown } from "../support/amounts.js";
+import { folderOf } from "../support/folder.js";
+import { AGENT, MONITOR, run, sample, usage } from "../support/logs.js";
+
+// At these rates, a sample's estimate is its thousands of input tokens, in dollars.
+const rates = { input: 1000, output: 0, input_cache_write: 0, input_cache_read: 0 };
+const using = (id, usd, { model = AGENT, ...fields } = {}) =>
+  sample(id, { cost: { [model]: null }, model_usage: { [model]: usage({ input: 1000 * usd }) }, ...fields });
+const failed = run("eval-a", [using(1, 1), using(2, 2, { error: { message: "boom" } })], {
+  taskId: "task",
+  status: "error",
+});
+const retry = run("eval-b", [failed.samples[0], using(2, 4, { model: MONITOR, start: 10, user: "user-b" })], {
+  taskId: "task",
+  created: 10,
+});
+
+function setUp(files = { "failed.eval": failed, "retry.eval": retry, "retry-copy.eval": retry }) {
+  const folder = folderOf({ ...files, "prices.json": JSON.stringify({ [AGENT]: rates, [MONITOR]: rates }) });
+  return { folder, options: { prices: join(folder, "prices.json"), sources: folder } };
+}
+
+test("audit estimates each execution once, however many logs hold it", async () => {
+  const { folder, options } = setUp();
+  expect((await audit(folder, options)).spend).toMatchObject({ actual: unknown, estimated: { actual: exactly(7) } });
+});
+
+test("no report has an estimate unless it is asked for", async () => {
+  const { folder } = setUp();
+  const reports = [await audit(folder), await spend(folder), await explain(join(folder, "retry.eval"))];
+  expect(JSON.stringify(reports)).not.toMatch(/"estimated?":/);
+});
+
+test.each([
+  ["an earlier log is missing", { "retry.eval": retry }, atLeast(5), atLeast(5)],
+  ["another file is unreadable", { "failed.eval": failed, "bad.eval": "not a zip" }, atLeast(3), exactly(3)],
+])("the overall estimate is a lower bound if %s", async (_cause, files, overall, ofLog) => {
+  const { folder, options } = setUp(files);
+  const report = await audit(folder, options);
+  expect([report.spend.estimated.actual, report.logs[0].spend.estimated.actual]).toEqual([overall, ofLog]);
+});
+
+test.each([
+  ["user", ["user-b", "user-a"]],
+  ["model", [MONITOR, AGENT]],
+])("spend by %s ranks groups by their estimates, which add up", async (by, [largest, other]) => {
+  const { folder, options } = setUp();
+  expect(await spend(folder, { ...options, by })).toMatchObject({
+    total: { actual: unknown, estimated: { actual: exactly(7) } },
+    groups: [
+      { key: { [by]: largest }, actual: unknown, estimated: { actual: exactly(4) } },
+      { key: { [by]: other }, actual: unknown, estimated: { actual: exactly(3) } },
+    ],
+  });
+});
+
+test.each([undefined, "model"])("explain walks from the estimated price to the estimated spend, by %s", async (by) => {
+  const { folder, options } = setUp();
+  expect(await explain(join(folder, "retry.eval"), { ...options, by })).toMatchObject({
+    from: unknown,
+    log: { estimated: { actual: exactly(5) } },
+    lines: [{ cause: "other_attempts", amount: unknown, estimated: exactly(2) }],
+    spend: { estimated: { actual: exactly(7) } },
+  });
+});
+
+test("explain signs the estimates of what two logs do not share", async () => {
+  const { folder, options } = setUp();
+  const { lines } = await explain(join(folder, "failed.eval"), { ...options, other: join(folder, "retry.eval") });
+  expect(lines).toMatchObject([
+    { cause: "sample-added", estimated: exactly(4) },
+    { cause: "sample-removed", estimated: exactly(-2) },
+  ]);
+});
+
+test("explain takes off the estimate of a sample that is held twice", async () => {
+  const { folder, options } = setUp({ "twice.json": { ...failed, samples: [...failed.samples, failed.samples[1]] } });
+  expect(await explain(join(folder, "twice.json"), options)).toMatchObject({
+    log: { estimated: { actual: exactly(5) } },
+    lines: [{ cause: "duplicates", estimated: exactly(-2) }],
+    spend: { estimated: { actual: exactly(3) } },
+  });
+});
+
+test("lineage gives each execution its own estimate", async () => {
+  const { folder, options } = setUp();
+  const { executions } = await lineage(folder, options);
+  expect(executions.map(({ estimated }) => estimated.actual.usd)).toEqual([1, 2, 4]);
+});
