@@ -1,0 +1,38 @@
+// From the model's files to bytes.
+
+import { Zip, ZipPassThrough } from "fflate";
+import { lastOfEach, memberName } from "./model/world.js";
+
+const json = (value) => Buffer.from(JSON.stringify(value));
+
+/** Members are streamed, since that lets two of them share a name. */
+function archive({ samples, ...header }) {
+  const chunks = [];
+  const zip = new Zip((_error, chunk) => chunks.push(chunk));
+  const add = (name, value) => {
+    const member = new ZipPassThrough(name);
+    member.mtime = Date.UTC(2026, 9, 1);
+    zip.add(member);
+    member.push(json(value), true);
+  };
+  add("_journal/start.json", { version: header.version, eval: header.eval });
+  for (const sample of samples) add(memberName(sample), sample);
+  if (header.status !== "started") add("header.json", header);
+  zip.end();
+  return Buffer.concat(chunks);
+}
+
+export function bytesOf({ format, log }) {
+  return format === "eval" ? archive(log) : json(log);
+}
+
+export function pathOf({ name, format }) {
+  return `${name}.${format}`;
+}
+
+/** The same content in the other format, if that can hold it: the two differ on samples that share a name. */
+export function inOtherFormat(file) {
+  const { samples } = file.log;
+  if (lastOfEach(samples).length < samples.length) return file;
+  return { ...file, format: file.format === "eval" ? "json" : "eval" };
+}

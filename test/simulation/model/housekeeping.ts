@@ -1,0 +1,38 @@
+// Steps that move files about and pay for nothing.
+
+import { newHeader } from "./runs.js";
+import { chosen } from "./scores.js";
+import { lastOfEach, visibleIn } from "./world.js";
+
+export function copy(world, { file: index, only, place }) {
+  const file = world.pick(index);
+  const samples = only === null ? file.log.samples : chosen(visibleIn(file), only);
+  world.note(samples.length < visibleIn(file).length ? "filtered copy" : "plain copy");
+  world.save(file, samples, place);
+}
+
+/** Hidden members do not survive it. */
+export function convert(world, { file: index }) {
+  const file = world.pick(index);
+  const format = file.format === "eval" ? "json" : "eval";
+  world.note(`conversion to .${format}`);
+  world.write({ ...file.log, samples: visibleIn(file) }, format);
+}
+
+/** The header is new, and its `stats` are one shard's. A careless merge keeps both samples of one id and epoch. */
+export function merge(world, { file: index, other, format, isCareless }) {
+  const first = world.pick(index);
+  const second = world.pick(other, (file) => file !== first);
+  if (!second) return;
+  const all = [...visibleIn(first), ...visibleIn(second)];
+  const samples = isCareless ? all : lastOfEach(all);
+  world.note(samples.length > lastOfEach(all).length ? "merge with repeats" : "merge");
+  world.write({ ...first.log, status: "success", eval: newHeader(world, { model: "none/none" }), samples }, format);
+}
+
+export function remove(world, { file: index }) {
+  const file = world.pick(index, (each) => !each.isNeeded);
+  if (!file || world.surviving.length === 1) return;
+  world.note("deletion");
+  file.isGone = true;
+}

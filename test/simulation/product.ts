@@ -1,0 +1,68 @@
+// The product's side. Logs are read from memory by its real readers, since a disk would take most of the time.
+
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { audit } from "../../src/api/audit.js";
+import { load } from "../../src/api/load.js";
+import { record } from "../../src/api/record.js";
+import { inquire } from "../../src/audit/inquiry.js";
+import { decodeEntry, encodeEntry } from "../../src/ledger/entry.js";
+import { logsOf } from "../../src/ledger/states.js";
+import { bytesOf, pathOf } from "./files.js";
+
+function sourceOf(file, index) {
+  const bytes = bytesOf(file);
+  const label = `${index}/${pathOf(file)}`;
+  const open = (use) => use(async (start, end) => bytes.subarray(start, end), bytes.length);
+  return { label, location: label, size: bytes.length, version: null, isNamed: true, blockBytes: 1 << 20, open };
+}
+
+/** Maps each file to the log that the product read from it. */
+export async function read(files) {
+  const sources = files.map(sourceOf);
+  const { logs, failures } = await load({ sources, failures: [] }, { sources: [], jobs: 1 });
+  if (failures.length > 0) throw new Error(`${failures[0].path}: ${failures[0].message}`);
+  return new Map(files.map((file, index) => [file, logs.find(({ path }) => path === sources[index].label)]));
+}
+
+export function inquiryInto(logs, subjects = logs) {
+  return inquire({ subjects, logs, failures: [], rates: null });
+}
+
+/** Passes each state of each file through a ledger entry's bytes, in the order in which they were written. */
+export function inquiryThroughEntries(files, logs) {
+  const entries = files.map((file, index) => {
+    const recordedAt = new Date(index * 1000).toISOString();
+    const { facts } = logs.get(file);
+    return decodeEntry(encodeEntry({ location: pathOf(file), fingerprint: `${index}`, recordedAt, facts }));
+  });
+  const recorded = logsOf(entries, []);
+  return inquiryInto(
+    recorded,
+    recorded.filter(({ origin }) => origin === "ledger"),
+  );
+}
+
+/** Writes the files to a disk in turn, records each before it is written over, and audits the ledger once all are gone. */
+export async function auditOfRealLedger(files) {
+  const root = mkdtempSync(join(tmpdir(), "replay-audit-simulation-"));
+  const [folder, ledger] = [join(root, "logs"), join(root, "ledger")];
+  try {
+    mkdirSync(folder);
+    const unrecorded = new Set();
+    for (const file of files) {
+      if (unrecorded.has(file.name)) {
+        await record(folder, { ledger, jobs: 1 });
+        unrecorded.clear();
+      }
+      writeFileSync(join(folder, pathOf(file)), bytesOf(file));
+      unrecorded.add(file.name);
+    }
+    await record(folder, { ledger, jobs: 1 });
+    rmSync(folder, { recursive: true });
+    return await audit([], { ledger, jobs: 1 });
+  } finally {
+    rmSync(root, { recursive: true, force: true });
+  }
+}

@@ -1,0 +1,68 @@
+// Every report's parts must come to its total, to the nano-dollar.
+
+import assert from "node:assert/strict";
+import { explainReport } from "../../src/audit/explain/explain.js";
+import { Calendar } from "../../src/audit/spend/calendar.js";
+import { COLUMNS } from "../../src/audit/spend/columns.js";
+import { spendReport } from "../../src/audit/spend/spend.js";
+import { lineageReport } from "../../src/audit/tree/lineage.js";
+import { totalOf } from "./model/truth.js";
+
+const calendar = new Calendar({ timezone: "UTC" });
+
+const nano = ({ usd }) => Math.round((usd ?? 0) * 1e9);
+const added = (amounts) => amounts.reduce((sum, amount) => sum + nano(amount), 0);
+
+/** The known part of a report's two totals, as the model keeps amounts. */
+export const known = ({ actual, full }) => ({ actual: nano(actual), full: nano(full) });
+
+export function same(found, expected, what) {
+  try {
+    assert.deepEqual(found, expected);
+  } catch (error) {
+    throw new Error(`${what}\n${error.message}`);
+  }
+}
+
+export function spendBy(inquiry, ...by) {
+  return spendReport(inquiry, { by, top: undefined, calendar });
+}
+
+export function bridgesAddUp(report) {
+  for (const { path, price, bridge, full_bridge, spend } of report.logs) {
+    const actual = added([price.actual, ...Object.values(bridge)]);
+    const full = added([price.full, ...Object.values(full_bridge)]);
+    same({ actual, full }, known(spend), `price plus the bridge is the spend of ${path}`);
+  }
+  same(totalOf(report.logs.map((log) => known(log.price))), known(report.files_added_up), "the prices add up");
+  const overall = added([report.files_added_up.actual, ...Object.values(report.bridge)]);
+  same(overall, nano(report.spend.actual), "the files added up plus the bridge is spend");
+}
+
+export function groupingsAddUp(inquiry, spend) {
+  for (const by of [[], ...COLUMNS.map((column) => [column]), COLUMNS]) {
+    const { total, groups, charges = groups } = spendBy(inquiry, ...by);
+    same([known(total), totalOf(charges.map(known))], [spend, spend], `spend by [${by}] adds up`);
+  }
+}
+
+export function lineageAddsUp(inquiry, spend) {
+  const report = lineageReport(inquiry, undefined);
+  const charges = report.executions.flatMap((execution) => [execution, ...execution.scores]);
+  same([known(report.spend), totalOf(charges.map(known))], [spend, spend], "the charges in the lineage add up");
+}
+
+/** From one log's price to its spend, and to the price of another. */
+export function explanationsAddUp(inquiry, report, { log: index, other, basis, by }) {
+  const [first, second] = [index, other].map((each) => each % report.logs.length);
+  const ends = [
+    [undefined, report.logs[first].spend],
+    [inquiry.subjects[second], report.logs[second].price],
+  ];
+  for (const [otherLog, end] of ends) {
+    const { from, to, lines } = explainReport(inquiry, { log: inquiry.subjects[first], other: otherLog, basis, by });
+    const reached = added([from, ...lines.map((line) => line.amount)]);
+    const expected = [report.logs[first].price[basis], end[basis], end[basis]].map(nano);
+    same([nano(from), nano(to), reached], expected, `the lines lead to ${otherLog ? "the other price" : "spend"}`);
+  }
+}
