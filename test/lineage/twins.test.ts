@@ -1,0 +1,62 @@
+import { expect, test } from "vitest";
+import { call, replayScore, run, sample, scoring } from "../support/logs.js";
+import {
+  both,
+  bothAtLeast,
+  costless,
+  edited,
+  partlyFull,
+  totalOf,
+  withFields,
+  withScores,
+} from "../support/stories.js";
+
+// One scorer span, as copies show it that have kept more or less of its score.
+
+const original = run("a", [sample(1)]);
+const [judged] = original.samples;
+const score = replayScore(judged, { cost: 0.3 });
+const span = (minute) => scoring(minute, "monitor", null, [call(minute, { cost: 0.25 })]);
+const stated = withScores(original, { monitor: score }, span(30));
+const stripped = withScores(stated, { monitor: costless(judged) });
+const slim = withFields(stripped, { events: [] });
+
+test.each([
+  ["its cost", { stripped }],
+  ["its cost and its events", { slim }],
+  ["its cost, in one copy, and its events too, in another", { stripped, slim }],
+])("a score that has lost %s is paid for once, at the stated cost", async (_title, copies) => {
+  expect(await totalOf({ stated, ...copies })).toEqual({
+    spend: both(1.3),
+    executions: 1,
+    problems: ["costs-dropped"],
+  });
+});
+
+test("a span whose score is gone is that score's, and has dropped no cost", async () => {
+  const orphaned = withFields(stated, { scores: {} });
+  expect(await totalOf({ stated, orphaned })).toEqual({ spend: both(1.3), executions: 1 });
+});
+
+test("a span at another time is another run of the scorer, though its verdict is the same", async () => {
+  const again = withScores(original, { monitor: costless(judged) }, span(40));
+  expect(await totalOf({ stated, again })).toEqual({ spend: partlyFull(1.55, 2.6), executions: 1 });
+});
+
+test("a replay that overwrote a score, and left the old span, is another version", async () => {
+  const overwritten = withScores(stated, { monitor: replayScore(judged, { cost: 0.5 }) });
+  expect(await totalOf({ stated, overwritten })).toEqual({ spend: both(1.8), executions: 1 });
+});
+
+test("a copy from before a cost was filled in has not dropped it", async () => {
+  const before = withScores(original, { monitor: costless(judged) });
+  const after = withScores(original, { monitor: edited(costless(judged), score) });
+  expect(await totalOf({ before, after })).toEqual({ spend: both(1.3), executions: 1, problems: ["no-cost-record"] });
+});
+
+test("a score with no cost is not the twin of one that names another replay", async () => {
+  const replayOf = (evalId) => run(evalId, [sample(1)]).samples[0];
+  const x = withScores(original, { monitor: replayScore(replayOf("r"), { cost: 0.3 }) });
+  const y = withScores(original, { monitor: costless(replayOf("s")) });
+  expect(await totalOf({ x, y })).toEqual({ spend: bothAtLeast(1.3), executions: 1, problems: ["no-cost-record"] });
+});
