@@ -4,26 +4,31 @@ import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { audit } from "../../src/api/audit.js";
-import { load } from "../../src/api/load.js";
 import { record } from "../../src/api/record.js";
 import { inquire } from "../../src/audit/inquiry.js";
 import { decodeEntry, encodeEntry } from "../../src/ledger/entry.js";
 import { logsOf } from "../../src/ledger/states.js";
+import { withLogFile } from "../../src/reading/log-file.js";
+import { Pool } from "../../src/reading/pool.js";
 import { bytesOf, pathOf } from "./files.js";
 
-function sourceOf(file, index) {
+/** Shared, because starting a scanner costs more than reading a small log. With one thread it needs no closing. */
+const pool = new Pool(1);
+
+async function readOne(file, index) {
   const bytes = bytesOf(file);
-  const label = `${index}/${pathOf(file)}`;
+  const path = `${index}/${pathOf(file)}`;
   const open = (use) => use(async (start, end) => bytes.subarray(start, end), bytes.length);
-  return { label, location: label, size: bytes.length, version: null, isNamed: true, blockBytes: 1 << 20, open };
+  const source = { label: path, location: path, size: bytes.length, isNamed: true, blockBytes: 1 << 20, open };
+  const facts = await withLogFile(source, (opened) => opened.read(pool, () => {}));
+  return { path, facts, origin: "file" };
 }
 
 /** Maps each file to the log that the product read from it. */
 export async function read(files) {
-  const sources = files.map(sourceOf);
-  const { logs, failures } = await load({ sources, failures: [] }, { sources: [], jobs: 1 });
-  if (failures.length > 0) throw new Error(`${failures[0].path}: ${failures[0].message}`);
-  return new Map(files.map((file, index) => [file, logs.find(({ path }) => path === sources[index].label)]));
+  const logs = new Map();
+  for (const [index, file] of files.entries()) logs.set(file, await readOne(file, index));
+  return logs;
 }
 
 export function inquiryInto(logs, subjects = logs) {

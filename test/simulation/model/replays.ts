@@ -2,11 +2,9 @@
 
 import { MONITOR, paidCall, scorerSpan, usage } from "./events.js";
 import { costRecord, newHeader, newLog, statedCost } from "./runs.js";
-import { canBeScored, chosen, UNNAMED_REPLAY, withHistory } from "./scores.js";
+import { canBeScored, chosen, hasAddedScores, STAYS_UNSCORED, withHistory } from "./scores.js";
 import { totalOf } from "./truth.js";
 import { PRICED, SHOWS, visibleIn } from "./world.js";
-
-const hasAddedScores = (sample) => [...Object.values(sample.scores), ...sample.events].some((part) => part[SHOWS]);
 
 /** A history reads a like cost as a corrected verdict unless the pointer changed too, so such a replay costs anew. */
 function costOf(world, { price, keepsHistory, pointsAtItself }) {
@@ -33,7 +31,8 @@ function ownExecution(world, { header, user, pointsAtItself }, host, charges) {
     uuid: `uuid-${world.serial()}`,
     [SHOWS]: charges,
     [PRICED]: cost,
-    [UNNAMED_REPLAY]: !pointsAtItself,
+    // With no pointer to it, it is known only by its amount and by its having no added score.
+    [STAYS_UNSCORED]: !pointsAtItself,
   };
 }
 
@@ -80,7 +79,7 @@ export function replay(world, step) {
   const file = world.pick(step.file, (each) => visibleIn(each).some(canBeScored));
   if (!file) return;
   const samples = visibleIn(file);
-  const hosts = chosen(samples.filter(canBeScored), step.only);
+  const hosts = chosen([...new Set(samples.filter(canBeScored))], step.only);
   world.note(
     `replay that points at ${pointsAtItself ? "itself" : "its host"}, ${hasOwnLog ? "with" : "without"} a log`,
   );
@@ -90,7 +89,9 @@ export function replay(world, step) {
   const hasTwo = step.hasTwoMonitors && !(isMatchedBySum && hosts.some(hasAddedScores));
   if (hasTwo) world.note("replay of two monitors");
   const header = newHeader(world, { task: "replay", model: MONITOR });
-  const context = { ...step, header, hostEvalId: file.log.eval.eval_id };
+  // Another replay at the cost of one of the two would fit that execution's scores as well as its own.
+  const isSum = hasTwo && isMatchedBySum;
+  const context = { ...step, price: isSum ? "new" : step.price, header, hostEvalId: file.log.eval.eval_id };
   const results = new Map(hosts.map((host) => [host, judge(world, context, host, hasTwo ? [name, "second"] : [name])]));
 
   if (hasOwnLog) {
@@ -102,5 +103,7 @@ export function replay(world, step) {
     samples.map((sample) => results.get(sample)?.judged ?? sample),
     step.place,
   );
-  copy.isNeeded = hasTwo && isMatchedBySum;
+  // Only the copy ties a replay's own log to a sum of scores, or to calls outside a span.
+  copy.isNeeded = isSum || (hasOwnLog && step.events === "calls outside a span");
+  if (isSum) world.lastReplayCost = null;
 }

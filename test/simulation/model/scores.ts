@@ -2,14 +2,14 @@
 
 import { SHOWS } from "./world.js";
 
-/** On a sample: it is the replay's own execution behind scores that point at the sample that they judged. */
-export const UNNAMED_REPLAY = Symbol("unnamed replay");
+/** On a replay's own execution that the rules would take for an ordinary one, and count again, if it had a score. */
+export const STAYS_UNSCORED = Symbol("stays unscored");
 
-/**
- * The rules know such an execution only by its amount and by its having no added score. One that is scored in turn
- * is by definition an ordinary execution, so no step scores it.
- */
-export const canBeScored = (sample) => !sample[UNNAMED_REPLAY];
+export const canBeScored = (sample) => !sample[STAYS_UNSCORED];
+
+export function hasAddedScores(sample) {
+  return [...Object.values(sample.scores), ...sample.events].some((part) => part[SHOWS]?.length > 0);
+}
 
 /** `change` holds any of value, explanation and metadata. The score's past stays in its history. */
 export function withHistory(score, change) {
