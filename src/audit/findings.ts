@@ -20,17 +20,16 @@ export function faultsConcerning(inquiry: Inquiry, logs: readonly Log[], bridge:
   const isOwn = ({ log, holding }: Fault): boolean => subjects.has(log) && (!holding || holdings.has(holding));
   const own = inquiry.graph.faults.filter(isOwn);
   const bounding = groupBy(bridge.bounds, (fault) => fault.log);
-  const told = groupBy(
-    own.filter((fault) => fault.reachesLineage),
-    chargeOf,
-  );
+  // What is said once of a sample is not said again for each other copy of it.
+  const keyFor = ({ code, holding }: Fault): string => `${code} ${holding?.execution.index}`;
+  const told = new Set(own.filter((fault) => fault.reachesLineage).map(keyFor));
   const elsewhere = inquiry.graph.faults.filter((fault) => {
     if (isOwn(fault)) return false;
     if (bounding.get(fault.log)?.some(({ code }) => code === fault.code)) return true;
     const charge = chargeOf(fault);
     if (!fault.reachesLineage || !charge || !bridge.scope.all.charges.has(charge)) return false;
-    if (told.get(charge)?.some(({ code }) => code === fault.code)) return false;
-    told.set(charge, [fault, ...(told.get(charge) ?? [])]);
+    if (told.has(keyFor(fault))) return false;
+    told.add(keyFor(fault));
     return true;
   });
   return [...own, ...elsewhere];

@@ -3,7 +3,7 @@
 import { append, distinct, earliest, groupBy, type NonEmpty, present } from "../collections.js";
 import { type Log, MICROSECONDS_PER_SECOND } from "../facts/facts.js";
 import { taskKey } from "./attempts.js";
-import type { Execution, Fault, Holding } from "./graph.js";
+import type { Execution, Fault, Graph, Holding } from "./graph.js";
 import { isUsed } from "./stored/amounts.js";
 
 type Holdings = ReadonlyMap<Log, readonly Holding[]>;
@@ -12,6 +12,11 @@ const MINUTE = 60 * MICROSECONDS_PER_SECOND;
 
 export function hasNoSamples({ facts, origin }: Log): boolean {
   return facts.samples.length === 0 && facts.header.usage.some(isUsed) && origin !== "earlier state";
+}
+
+/** The log is a retry, and the attempt before it is not given. */
+export function lacksEarlierLog(graph: Graph, log: Log): boolean {
+  return graph.logBounds.get(log)?.some(({ code }) => code === "retry-log-missing") ?? false;
 }
 
 function incompleteLogs(logs: readonly Log[]): Fault[] {

@@ -52,7 +52,7 @@ function decideOn(claims: NonEmpty<Claim>, basis: Basis): { amount: Amount; isUn
     return { amount: vouched, isUnsettled: false };
   }
   const lowest = least(
-    isNonEmpty(originals) ? originals : claims,
+    isNonEmpty(reaching) ? reaching : claims,
     by(
       ({ amounts }) => isUnknown(amounts[basis]),
       ({ amounts }) => amounts[basis].nano,

@@ -92,7 +92,7 @@ export interface Execution {
   readonly holdings: Holding[];
   readonly charge: Charge;
   originals: Holding[];
-  /** The versions that judged it, and those that it carries for a replay that judged several samples. */
+  /** The versions that judged it, and those that it shares with other samples that carry them. */
   readonly versions: Version[];
   /** Every execution of the same sample, itself included. */
   attempts: readonly Execution[];

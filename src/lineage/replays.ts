@@ -87,6 +87,22 @@ function pair(groups: readonly NonEmpty<Version>[], executions: readonly Executi
   }
 }
 
+/** The unpaired versions that one log has on one sample. */
+function heldTogether(stated: readonly Version[]): NonEmpty<Version>[] {
+  const unpaired = stated.filter((version) => !version.charge.execution).flatMap((version) => version.held);
+  return [...groupBy(unpaired, (held) => held.holding).values()]
+    .flatMap((all) => [all, all.filter((held) => held.stored.isCurrent)])
+    .map((held) => distinct(held.map(({ version }) => version)))
+    .filter((versions): versions is NonEmpty<Version> => versions.length > 1)
+    .sort(
+      by(
+        ([first]) => first.judged.index,
+        (versions) => -versions.length,
+        (versions) => versions.map(({ charge }) => charge.id).join(),
+      ),
+    );
+}
+
 /** Finds the replays whose own logs lie beside scores that point at the judged sample. Only the amounts show it. */
 export function pairUnnamedReplays(linked: readonly LinkedVersion[], executions: readonly Execution[]): void {
   const stated = linked
@@ -99,17 +115,9 @@ export function pairUnnamedReplays(linked: readonly LinkedVersion[], executions:
     executions,
   );
 
-  const unpaired = stated.filter((version) => !version.charge.execution).flatMap((version) => version.held);
-  const together = [...groupBy(unpaired, (held) => held.holding).values()]
-    .flatMap((all) => [all, all.filter((held) => held.stored.isCurrent)])
-    .map((held) => distinct(held.map(({ version }) => version)))
-    .filter((versions): versions is NonEmpty<Version> => versions.length > 1)
-    .sort(
-      by(
-        ([first]) => first.judged.index,
-        (versions) => -versions.length,
-        (versions) => versions.map(({ charge }) => charge.id).join(),
-      ),
-    );
-  if (together.length > 0) pair(together, executions);
+  // Pairing one replay's scores can leave exactly those of the next on a later copy.
+  for (let groups = heldTogether(stated); groups.length > 0; groups = heldTogether(stated)) {
+    pair(groups, executions);
+    if (!groups.some(([version]) => version.charge.execution)) return;
+  }
 }

@@ -17,10 +17,12 @@ function coveredElsewhere({ holdings }: Execution): (stored: StoredScore) => boo
   }
   return ({ callKey, hasNoEvents, name, states, pointer }) => {
     if (callKey !== null) return covered.has(callKey);
-    const state = states.findLast(statesCost) ?? states[0];
+    const stated = states.filter(statesCost);
     // A pointer with no cost is a replay of unknown cost, whatever the live monitor said.
-    if (!hasNoEvents || !state || (pointer && !statesCost(state))) return false;
-    return covered.has(`${state.value}/${costKey(state)}/${name}`);
+    if (!hasNoEvents || (pointer && stated.length === 0)) return false;
+    return (stated.length > 0 ? stated : states).some((state) =>
+      covered.has(`${state.value}/${costKey(state)}/${name}`),
+    );
   };
 }
 
@@ -33,7 +35,7 @@ function stateKey(stored: StoredScore, state: ScoreState, target: Target): strin
   }
   const missing = target.kind === "other sample" ? target.missing : null;
   const cost = statesCost(state) ? costKey(state) : stored.spanAt;
-  return keyOf(target.judged.index, missing, stored.name, state.sourceEvalId, cost, verdictKey(state));
+  return keyOf(missing ?? target.judged.index, stored.name, state.sourceEvalId, cost, verdictKey(state));
 }
 
 /**

@@ -25,6 +25,11 @@ const bestInformed = by<ScoreCopy>(
   ({ keys }) => keys.join(),
 );
 
+/** The pointer names no given trajectory, so the score is in the lineage of each sample that carries it. */
+function isUnplaced(target: Target): boolean {
+  return target.kind === "replay" || (target.kind === "other sample" && target.missing !== null);
+}
+
 function toVersion(copies: NonEmpty<ScoreCopy>, best: ScoreCopy, slot: Slot): LinkedVersion {
   const { target, stored } = best;
   const replay = target.kind === "replay" ? target.replay : null;
@@ -70,7 +75,7 @@ function toVersion(copies: NonEmpty<ScoreCopy>, best: ScoreCopy, slot: Slot): Li
   slot.versions.push(version);
   version.held = copies.map(({ holding, stored: each }) => ({ holding, stored: each, version }));
   for (const held of version.held) held.holding.heldScores = held.holding.heldScores.concat(held);
-  const carriers = copies.filter((copy) => copy.target.kind === "replay").map((copy) => copy.holding.execution);
+  const carriers = copies.filter((copy) => isUnplaced(copy.target)).map((copy) => copy.holding.execution);
   for (const execution of distinct([target.judged, ...carriers])) execution.versions.push(version);
 
   const faults = conflicts.map(({ claim: { copy }, mismatch }): Fault => {

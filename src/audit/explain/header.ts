@@ -4,6 +4,7 @@
 import { distinct, groupsOf } from "../../collections.js";
 import type { Log } from "../../facts/facts.js";
 import { taskKey } from "../../lineage/attempts.js";
+import { lacksEarlierLog } from "../../lineage/bounds.js";
 import { type Execution, isVisible, tokensIn } from "../../lineage/graph.js";
 import { usageAmount } from "../../lineage/stored/amounts.js";
 import { restatement } from "../../money/amount.js";
@@ -76,8 +77,7 @@ function* coverages(inquiry: Inquiry, log: Log, { holdings }: Bridge): Generator
     ({ facts: { header } }) => header.evalId !== evalId && (header.created ?? 0) <= (created ?? 0),
   );
   const evalOf = (execution: Execution): unknown => execution.evalId ?? execution.holdings[0]?.log.facts.header.evalId;
-  const isRetry =
-    earlier.length > 0 || inquiry.graph.logBounds.get(log)?.some(({ code }) => code === "retry-log-missing");
+  const isRetry = earlier.length > 0 || lacksEarlierLog(inquiry.graph, log);
   for (const covered of groupsOf(held, evalOf)) {
     const id = evalOf(covered[0]);
     const others = term(

@@ -3,6 +3,7 @@
 import { by, distinct, groupBy, keyOf, least, type NonEmpty, remember } from "../../collections.js";
 import type { Log } from "../../facts/facts.js";
 import { taskKey } from "../../lineage/attempts.js";
+import { lacksEarlierLog } from "../../lineage/bounds.js";
 import { type Graph, holdingsOf } from "../../lineage/graph.js";
 import type { Role } from "../schema/shared.js";
 
@@ -52,17 +53,17 @@ export function roleFinder(graph: Graph): (log: Log) => Role {
 
   return (log) => {
     const holdings = holdingsOf(graph, log);
-    const isReplay = holdings.some(({ execution }) =>
-      execution.attempts.some(({ charge }) => charge.kind === "replay"),
-    );
     const evals = distinct(
       holdings.map(({ execution }) => execution.evalId ?? execution.holdings[0]?.log.facts.header.taskId),
     );
+    // A replay's failed samples have no score, so one that has is enough for the log of a single eval.
+    const replays = holdings.filter(({ execution }) =>
+      execution.attempts.some(({ charge }) => charge.kind === "replay"),
+    );
+    if (replays.length > 0 && (evals.length === 1 || replays.length === holdings.length)) return "replay";
     if (holdings.some((holding) => holding.heldScores.length > 0)) return "monitored copy";
-    if (isReplay) return "replay";
     if (earlierAttemptOf(log)) return "retry";
-    if (evals.length > 1)
-      return isOriginal(log) && graph.logBounds.get(log)?.[0].code === "retry-log-missing" ? "retry" : "merge";
+    if (evals.length > 1) return isOriginal(log) && lacksEarlierLog(graph, log) ? "retry" : "merge";
     return firsts.has(log) && (holdings.length === 0 || isOriginal(log)) ? "original" : "copy";
   };
 }

@@ -1,11 +1,11 @@
 // One small check for each thing that can be wrong with a stored score.
 
-import { distinct, groupsOf, keyOf, present, remember } from "../../collections.js";
+import { present, remember } from "../../collections.js";
 import type { Code } from "../../facts/codes.js";
-import type { EvalId, ScoreState } from "../../facts/facts.js";
+import type { EvalId } from "../../facts/facts.js";
 import { BASES, isComplete } from "../../money/total.js";
 import { type Execution, type Fault, type Version, witnessOf } from "../graph.js";
-import { isMonitorName, nanoOf, statesKnownCost, wasStripped } from "../stored/states.js";
+import { isMonitorName, wasStripped } from "../stored/states.js";
 import type { ScoreCopy } from "../twins.js";
 import type { LinkedVersion } from "../versions.js";
 
@@ -42,7 +42,9 @@ const unknownCost: Check = (copy, { name }) => {
 };
 
 const unlinked: Check = ({ stored }, { name }) =>
-  !stored.pointer && isMonitorName(name) ? ["unlinked-score", `${name} does not say which sample it judged`] : null;
+  !stored.pointer && stored.states.length > 0 && isMonitorName(name)
+    ? ["unlinked-score", `${name} does not say which sample it judged`]
+    : null;
 
 const wrongSource: Check = ({ target }, { name }) => {
   if (target.kind !== "other sample") return null;
@@ -79,39 +81,5 @@ export function scoreFaults(linked: readonly LinkedVersion[]): Fault[] {
         return { code, cause, log: holding.log, holding, version, reachesLineage, atStake: version.amounts.actual };
       });
     }),
-  );
-}
-
-const DIFFERENCES: Record<string, (name: string, state: ScoreState) => string> = {
-  name: (_name, state) => keyOf(state.value, String(nanoOf(state.full))),
-  value: (name, state) => keyOf(name, String(nanoOf(state.full))),
-  "full cost": (name, state) => keyOf(name, state.value),
-};
-
-/** A copy that renames or alters a score, with no history, makes it look like a second replay. */
-export function nearDuplicates(linked: readonly LinkedVersion[]): Fault[] {
-  const stated = linked.flatMap(({ version, copies, target }) => {
-    const state = copies.flatMap((copy) => copy.stored.states).find(statesKnownCost);
-    const isItsOwnCharge = target.kind === "host" && !version.charge.execution;
-    return state && isItsOwnCharge && version.amounts.actual.nano > 0n ? [{ version, state }] : [];
-  });
-  const alike = groupsOf(stated, ({ version, state }) =>
-    keyOf(version.judged.index, state.sourceEvalId, state.explanation, String(nanoOf(state.actual))),
-  ).filter((group) => group.length > 1);
-  return alike.flatMap((group) =>
-    Object.entries(DIFFERENCES).flatMap(([difference, sameOtherwise]) =>
-      groupsOf(group, ({ version, state }) => sameOtherwise(version.name, state))
-        .filter((twins) => twins.length > 1)
-        .flatMap((twins) => {
-          const names = distinct(twins.map(({ version }) => version.name)).join(" and ");
-          const cause = `versions of ${names} differ only in ${difference}, and each is counted`;
-          return twins.flatMap(({ version }) =>
-            version.held.map(({ holding }): Fault => {
-              const atStake = version.amounts.actual;
-              return { code: "possible-double-count", log: holding.log, holding, version, cause, atStake };
-            }),
-          );
-        }),
-    ),
   );
 }

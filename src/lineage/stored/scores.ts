@@ -32,22 +32,18 @@ function shows(scoring: Scoring, draft: Draft): boolean {
   return draft.states.some((state) => verdictKey(state) === verdictKey(event));
 }
 
-/** A score that states no cost has only its last scoring to price it. One that does, and differs, is another replay. */
-function couldHaveBecome(scoring: Scoring, draft: Draft): boolean {
-  return !scoring.state || !draft.states.some(statesCost);
-}
-
 /** Gives each late scoring to the version that it made. One that made none of them was replaced, and comes first. */
 function withLateScorings(live: readonly Draft[], late: readonly Scoring[]): Draft[] {
   const replaced: Draft[] = [];
-  const [first] = live;
   for (const scoring of late.toReversed()) {
     const hasRoom = (draft: Draft): boolean =>
       scoring.spanAt === null || draft.scorings.every((other) => other.spanAt === null);
-    const isLatest = scoring === late.at(-1);
+    // A score with no cost has only its last scoring to price it. One with a cost that the event lacks is another replay.
+    const couldHaveMade = (draft: Draft): boolean =>
+      draft.states.some(statesCost) ? scoring.state === null : scoring === late.at(-1);
     const owner =
       [...replaced, ...live].findLast((draft) => hasRoom(draft) && shows(scoring, draft)) ??
-      (first && isLatest && couldHaveBecome(scoring, first) ? first : undefined);
+      live.findLast((draft) => hasRoom(draft) && couldHaveMade(draft));
     if (owner) {
       owner.scorings.unshift(scoring);
       if (scoring.state) owner.states.unshift(scoring.state);
