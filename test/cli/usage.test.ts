@@ -1,0 +1,69 @@
+import { expect, test } from "vitest";
+import manifest from "../../package.json" with { type: "json" };
+import { cli } from "../support/cli.js";
+import { folderOf } from "../support/folder.js";
+import { run, sample } from "../support/logs.js";
+
+const files = { "logs/run.eval": run("eval-a", [sample(1)]), "empty/notes.txt": "" };
+
+test.each([
+  ["--no-such-flag", /such-flag/],
+  ["--format xml", /--format has no choice xml\. Choose from table, json/],
+  ["--format json --format csv", /--format is given twice/],
+  ["--sources", /sources/],
+  ["--jobs 0", /--jobs takes a whole number from 1/],
+  ["--no-sources", /sources/],
+  ["nowhere", /nowhere: /],
+  ["empty", /empty: There are no Inspect logs/],
+  ["explain", /log/i],
+  ["explain logs/run.eval logs/run.eval third", /third/],
+  ["explain logs/run.eval --basis half", /--basis has no choice half/],
+  ["check --allow no-such-code", /--allow has no choice no-such-code/],
+  ["check --max-price cheap", /--max-price takes an amount in USD/],
+  ["check --max-price=-1", /--max-price takes an amount in USD/],
+  ["check --max-price=", /max-price/],
+  ["check --max-new-spend 1", /needs --base/],
+  ["spend --by user,colour", /--by has no choice colour/],
+  ["spend --top 1.5", /--top takes a whole number/],
+  ["spend --no-by", /by/],
+  ["record logs", /ledger/],
+])("`%s` exits with 2, and one line that says what is wrong", (line, cause) => {
+  const { status, stdout, stderr } = cli(folderOf(files), line.split(" "));
+  expect({ status, stdout }).toEqual({ status: 2, stdout: "" });
+  expect(stderr).toMatch(/^replay-audit: .*\n$/);
+  expect(stderr.slice("replay-audit: ".length)).toMatch(cause);
+  expect(stderr).not.toMatch(/Internal error|is not a function/);
+});
+
+test("a usage error repeats a name as text", () => {
+  const { stderr } = cli(folderOf(), ["\x1b[31m\n::error::##[error]"]);
+  expect(stderr).toMatch(/^replay-audit: [ -~]*31m[ -~]*\n$/);
+  expect(stderr).not.toContain("##[");
+});
+
+const FLAGS = {
+  audit: ["--sources", "--ledger", "--estimate", "--prices"],
+  explain: ["--basis", "--by", "--sample"],
+  check: ["--base", "--merge", "--strict", "--allow", "--require-source", "--max-price", "--max-new-spend"],
+  lineage: ["--sample", "mermaid"],
+  spend: ["--by", "--since", "--until", "--timezone", "--top"],
+  record: ["--ledger"],
+};
+
+test("the help lists every command, and the exit codes", () => {
+  const { status, stdout } = cli(folderOf(), ["--help"]);
+  expect(status).toBe(0);
+  for (const command of Object.keys(FLAGS)) expect(stdout).toContain(`replay-audit ${command}`);
+  expect(stdout).toContain("Exit codes");
+});
+
+test.each(Object.entries(FLAGS))("the help for %s has its flags and an example, in 80 columns", (command, flags) => {
+  const { status, stdout, stderr } = cli(folderOf(), [command, "--help"]);
+  expect({ status, stderr }).toEqual({ status: 0, stderr: "" });
+  for (const text of [...flags, "--format", "--output", "Examples:"]) expect(stdout).toContain(text);
+  expect(stdout.split("\n").filter((line) => line.length > 80)).toEqual([]);
+});
+
+test.each(Object.keys(FLAGS))("%s --version prints the version alone", (command) => {
+  expect(cli(folderOf(), [command, "--version"])).toEqual({ status: 0, stdout: `${manifest.version}\n`, stderr: "" });
+});
