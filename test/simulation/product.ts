@@ -35,12 +35,13 @@ export function inquiryInto(logs, subjects = logs) {
   return inquire({ subjects, logs, failures: [], rates: null });
 }
 
-/** Passes each state of each file through a ledger entry's bytes, in the order in which they were written. */
-export function inquiryThroughEntries(files, logs) {
+/** Makes a ledger entry of each state of each file, in the order in which they were written. */
+export function inquiryThroughEntries(files, logs, usesBytes) {
   const entries = files.map((file, index) => {
     const recordedAt = new Date(index * 1000).toISOString();
     const { facts } = logs.get(file);
-    return decodeEntry(encodeEntry({ location: pathOf(file), fingerprint: `${index}`, recordedAt, facts }));
+    const entry = { location: pathOf(file), fingerprint: `${index}`, recordedAt, facts };
+    return usesBytes ? decodeEntry(encodeEntry(entry)) : entry;
   });
   const recorded = logsOf(entries, []);
   return inquiryInto(

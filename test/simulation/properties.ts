@@ -62,14 +62,17 @@ function partsAddUp({ kept, left, chosen: { inquiry, report }, choices }) {
 
 const amountsOf = ({ price, spend, bridge, full_bridge }) => ({ price, spend, bridge, full_bridge });
 
-async function arrangementIsIrrelevant({ chosen: { files, report }, choices: { arrangement } }) {
+async function arrangementIsIrrelevant({ logs, chosen: { files, report }, choices: { arrangement, depth } }) {
   const copies = files.flatMap((file, index) => {
     const { rank, isConverted, isDoubled } = arrangement[index % arrangement.length];
     const moved = { ...(isConverted ? inOtherFormat(file) : file), name: `moved-${rank}`, rank, index };
     return isDoubled ? [moved, { ...inOtherFormat(moved), rank: -rank }] : [moved];
   });
   copies.sort((a, b) => a.rank - b.rank || b.index - a.index);
-  const found = auditReport(inquiryInto([...(await read(copies)).values()]));
+  const relabelled = ({ name, index }, place) => ({ ...logs.get(files[index]), path: `${place}/${name}` });
+  const found = auditReport(
+    inquiryInto(depth === "facts" ? copies.map(relabelled) : [...(await read(copies)).values()]),
+  );
   same(
     [found.spend, ...found.logs.map(amountsOf)],
     [report.spend, ...copies.map(({ index }) => amountsOf(report.logs[index]))],
@@ -78,24 +81,27 @@ async function arrangementIsIrrelevant({ chosen: { files, report }, choices: { a
 }
 
 /** For a file that was written over, only the newest state is a subject. */
-function ledgerIsFaithful(found, { world, kept }, what) {
+function ledgerIsFaithful(found, { world, kept }) {
   const newest = new Map(world.files.map((file, index) => [file.name, kept.report.logs[index]]));
   const figures = (log) => ({ price: log.price, spend: known(log.spend) });
   const nameOf = (path) => /log-\d+/.exec(path)[0];
-  same(known(found.spend), totalOf(world.bill), `${what} gives the whole bill`);
+  same(known(found.spend), totalOf(world.bill), "a ledger gives the whole bill");
   same(
     Object.fromEntries(found.logs.map((log) => [nameOf(log.path), figures(log)])),
     Object.fromEntries([...newest].map(([name, log]) => [name, figures(log)])),
-    `${what} gives each log's price and spend`,
+    "a ledger gives each log's price and spend",
   );
   // An earlier state raises no `unfinished-log`.
-  if (!world.happened.has("unfinished run")) same(found.spend, kept.report.spend, `${what} gives what its logs gave`);
+  if (!world.happened.has("unfinished run")) same(found.spend, kept.report.spend, "a ledger gives what its logs gave");
 }
 
 async function ledgerGivesWhatLogsGave(trial) {
   const { world, logs, choices } = trial;
-  if (choices.usesDisk) ledgerIsFaithful(await auditOfRealLedger(world.files), trial, "a ledger on disk");
-  else ledgerIsFaithful(auditReport(inquiryThroughEntries(world.files, logs)), trial, "a ledger");
+  const found =
+    choices.depth === "disk"
+      ? await auditOfRealLedger(world.files)
+      : auditReport(inquiryThroughEntries(world.files, logs, choices.depth === "bytes"));
+  ledgerIsFaithful(found, trial);
 }
 
 export const PROPERTIES = [

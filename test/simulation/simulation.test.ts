@@ -18,15 +18,18 @@ function wholeNumber(name, fallback, least) {
 
 const numRuns = wholeNumber("SIMULATION_HISTORIES", USUAL.numRuns, 1);
 const seed = wholeNumber("SIMULATION_SEED", USUAL.seed, 0);
+const isLong = numRuns > USUAL.numRuns;
 const limits = process.env.SIMULATION_HISTORIES || process.env.SIMULATION_SEED ? { timeout: 0 } : {};
-
-/** A ledger on disk costs more than all the other checks together, so a long run mostly keeps its entries in memory. */
-const ONE_ON_DISK_IN = numRuns > USUAL.numRuns ? 50 : 2;
 
 /** How the logs are put to the product, as against what happened to them. */
 const choices = fc.record({
   usesEveryLog: fc.boolean(),
-  usesDisk: fc.noBias(fc.nat(ONE_ON_DISK_IN - 1)).map((draw) => draw === ONE_ON_DISK_IN - 1),
+  // Rearranged logs and ledger entries reuse the facts already read, or go through bytes, or `record` writes a real
+  // ledger. The last two cost more than all the other checks together, so a long run has them in one history of ten.
+  depth: fc.noBias(fc.nat(99)).map((draw) => {
+    if (isLong) return draw < 90 ? "facts" : draw < 99 ? "bytes" : "disk";
+    return draw < 75 ? "bytes" : "disk";
+  }),
   question: fc.record({
     log: fc.nat(20),
     other: fc.nat(20),
