@@ -1,3 +1,4 @@
+import { setFlagsFromString } from "node:v8";
 import yargs from "yargs";
 import manifest from "../../package.json" with { type: "json" };
 import { codeOf, messageOf, ReplayAuditError } from "../failures.js";
@@ -18,12 +19,14 @@ function fail(error: unknown): void {
   else complain(`Internal error: ${messageOf(error)}. Please report it. REPLAY_AUDIT_DEBUG=1 shows where it happened.`);
 }
 
-/** A reader that has seen enough, as `head` has, is no failure. */
+/** A write can fail after it was accepted. */
 function onWriteError(error: Error): void {
   if (codeOf(error) !== "EPIPE") fail(new ReplayAuditError(`The report cannot be written (${error.message}).`));
 }
 
 export async function main(args: readonly string[]): Promise<void> {
+  // Left alone, V8 lets the heap grow to several times what a large audit needs.
+  setFlagsFromString("--heap-growing-percent=40");
   process.stdout.on("error", onWriteError);
   process.stderr.on("error", () => undefined);
   const cli = yargs(args)

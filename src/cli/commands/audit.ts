@@ -3,9 +3,10 @@ import { auditInquiry } from "../../api/audit.js";
 import { auditReport } from "../../audit/audit.js";
 import type { Inquiry } from "../../audit/inquiry.js";
 import type { AuditReport } from "../../audit/schema/audit.js";
-import { asJson } from "../../report/escape.js";
+import { asJson } from "../../report/json.js";
 import { auditTable } from "../../report/terminal/audit.js";
 import { choice, EVIDENCE_OPTIONS, PATHS } from "../options.js";
+import type { Text } from "../output.js";
 import { type Context, run } from "../run.js";
 
 const FORMATS = ["table", "json", "csv", "markdown", "html"] as const;
@@ -15,7 +16,7 @@ async function render(
   report: AuditReport,
   inquiry: Inquiry,
   context: Context,
-): Promise<string> {
+): Promise<Text> {
   switch (format) {
     case "table":
       return auditTable(report, context.terminal, context.invocation);
@@ -41,8 +42,8 @@ export function addAudit(cli: Argv): void {
         .positional("paths", PATHS)
         .options({ format: choice("format", FORMATS, "How to write the report"), ...EVIDENCE_OPTIONS })
         .example("$0 logs", "Audit a folder")
-        .example("$0 v3.eval --sources logs", "Audit one copy against its originals")
-        .example("$0 logs --format html --output a.html", "Make a page to send to someone"),
+        .example("$0 v3.eval --sources logs", "Audit one copy with evidence")
+        .example("$0 --format html --output a.html", "Make a page to send"),
     (argv) =>
       run("audit", argv, async (context) => {
         const inquiry = await auditInquiry(context.paths, context.options);
