@@ -86,9 +86,8 @@ export function parseOptions<T extends z.ZodType>(schema: T, options: unknown): 
   const name = issue?.path.find((key) => typeof key === "string");
   const flag = name?.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
   if (flag) throw new ReplayAuditError(`--${flag} ${issue?.message}.`);
+  if (issue?.code === "unrecognized_keys") throw new ReplayAuditError(`There is no option ${issue.keys[0]}.`);
   throw new ReplayAuditError(
-    issue?.code === "unrecognized_keys"
-      ? `There is no option ${issue.keys[0]}.`
-      : "A path must be text, and not empty.",
+    schema instanceof z.ZodObject ? "The options must be an object." : "A path must be text, and not empty.",
   );
 }

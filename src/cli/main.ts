@@ -33,7 +33,12 @@ export async function main(args: readonly string[]): Promise<void> {
     .scriptName("replay-audit")
     .version(manifest.version)
     .detectLocale(false)
-    .parserConfiguration({ "populate--": true, "dot-notation": false, "parse-positional-numbers": false })
+    .parserConfiguration({
+      "populate--": true,
+      "boolean-negation": false,
+      "dot-notation": false,
+      "parse-positional-numbers": false,
+    })
     .strict()
     .exitProcess(false)
     .alias("help", "h")
@@ -41,6 +46,8 @@ export async function main(args: readonly string[]): Promise<void> {
     .fail((message, error) => {
       // yargs gives a message for wrong usage, and none for a command's own failure.
       if (!message) throw error;
+      if (message.startsWith("Not enough non-option"))
+        throw new ReplayAuditError("Name the log to explain, as in: replay-audit explain v1.eval.");
       const cause = message.replace(/\s+/g, " ").replace(/\.$/, "");
       throw new ReplayAuditError(cause.startsWith("--") ? `${cause}.` : `${cause}. See replay-audit --help.`);
     });

@@ -36,7 +36,7 @@ function folded<T>(
 function totals({ spend, files_added_up: added }: AuditReport): Markup {
   const figures = present([
     ["spend", "Spend", showAmount(spend.actual)],
-    spend.estimated && ["estimate", "Estimate for the unknown", showEstimate(spend.estimated.actual)],
+    spend.estimated && ["estimate", "Estimated besides", showEstimate(spend.estimated.actual)],
     ["full", "At full price", showAmount(spend.full)],
     ["files", "The files added up", showAmount(added.actual)],
     ["executions", "Executions", withCommas(spend.executions)],
@@ -52,7 +52,7 @@ function branches(all: readonly Branch[]): Markup {
   };
   return folded(
     all,
-    "log",
+    "lineage",
     (some) => html`<ul class="${all[0]?.log.parents.length ? "" : "tree"}">${some.map(item)}</ul>`,
     MOST_UNFOLDED / 2,
   );

@@ -24,7 +24,8 @@ tr, .finding { break-inside: avoid; }
 .name { min-width: 7rem; }
 .text, .figure { white-space: nowrap; }
 .figure { text-align: right; }
-.groups { display: grid; gap: 1.25rem 2rem; grid-template-columns: repeat(auto-fit, minmax(min(27rem, 100%), 1fr)); }
+.groups { display: flex; flex-wrap: wrap; gap: 1.25rem 2rem; }
+.groups > div { flex: 1 1 auto; min-width: min(27rem, 100%); }
 .waterfall td { border: 0; vertical-align: middle; }
 .track { width: 58%; }
 .bar { height: 1.1rem; min-width: 2px; border-radius: 2px; print-color-adjust: exact; }
