@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { spend } from "../../src/index.js";
-import { asJson } from "../../src/report/escape.js";
 import { checkAnnotations } from "../../src/report/github.js";
+import { asJson } from "../../src/report/json.js";
 import { auditMarkdown } from "../../src/report/markdown/audit.js";
 import { checkMarkdown } from "../../src/report/markdown/check.js";
 import { lineageMermaid } from "../../src/report/mermaid.js";
@@ -26,6 +26,7 @@ async function reportsNaming(name) {
   return { views, html: await pageOf(folder, { estimate: true }), ...Object.fromEntries(views) };
 }
 
+const jsonOf = (report) => [...asJson(report)].join("");
 const known = new Map();
 
 /** Reading is the slow part, so the first test that needs a name's reports makes them for all. */
@@ -56,8 +57,8 @@ describe.each(HOSTILE)("%s stays text", (_what, name) => {
 
   test("in JSON, which still gives it back exactly", async () => {
     const { views, audit } = await reportsFor(name);
-    for (const [, report] of views) expectInert(asJson(report));
-    expect(JSON.parse(asJson(audit)).logs[0].task).toBe(name);
+    for (const [, report] of views) expectInert(jsonOf(report));
+    expect(JSON.parse(jsonOf(audit)).logs[0].task).toBe(name);
   });
 
   test("in CSV", async () => {
