@@ -34,7 +34,9 @@ def write_archive(path, eval_id, samples, method=ZSTD):
         def add(name, value):
             data = encode(value)
             packed = compress(data, method)
-            fields = struct.pack("<5H3I2H", 63, 0, method, 0, 33, zlib.crc32(data), len(packed), len(data), len(name), 0)
+            fields = struct.pack(
+                "<5H3I2H", 63, 0, method, 0, 33, zlib.crc32(data), len(packed), len(data), len(name), 0
+            )
             directory.append(b"PK\1\2\x3f\0" + fields + struct.pack("<3H2I", 0, 0, 0, 0, file.tell()) + name.encode())
             file.write(b"PK\3\4" + fields + name.encode() + packed)
 
@@ -51,13 +53,14 @@ def execution_cost(sample):
     return round(sample["metadata"]["control_tower_costs"]["actual"][AGENT] * 1e9)
 
 
-def agent_samples(run, eval_id, first_id=0):
+def agent_samples(run, eval_id, first_id=0, repeats=True):
     dice = random.Random(run)
-    return (agent_sample(dice, eval_id, first_id + index) for index in range(50))
+    return (agent_sample(dice, eval_id, first_id + index, repeats) for index in range(50))
 
 
-def agent_run(logs, run, method):
-    return write_archive(logs / f"run-{run}.eval", f"eval-{run}", agent_samples(run, f"eval-{run}"), method)
+def agent_run(logs, run, method, repeats=True):
+    samples = agent_samples(run, f"eval-{run}", repeats=repeats)
+    return write_archive(logs / f"run-{run}.eval", f"eval-{run}", samples, method)
 
 
 def run_with_copies(logs, run, size, copies):
@@ -105,6 +108,7 @@ def each_run(write, runs, *settings):
 
 CORPORA = {
     "sweep": each_run(agent_run, 12, ZSTD),
+    "unrepeated": each_run(agent_run, 12, ZSTD, False),
     "one-log": one_log,
     "deflate": each_run(agent_run, 12, DEFLATE),
     "tenfold": each_run(agent_run, 120, ZSTD),

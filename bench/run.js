@@ -60,6 +60,12 @@ const PARTS = {
     row("The same samples in one log", single, `${spread.toFixed(2)} of the time of 12 logs`, "1.2", spread <= 1.2);
   },
 
+  unrepeated() {
+    const set = corpus("unrepeated");
+    const [ours, peer] = sideBySide([audit(set), script(set)], 3);
+    row("The same with no text repeated", ours, `${times(peer, ours).toFixed(1)} times as fast as the script`);
+  },
+
   deflate() {
     const set = corpus("deflate");
     const [ours, peer] = sideBySide([audit(set), script(set)], 3);

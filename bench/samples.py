@@ -100,14 +100,18 @@ def small_sample(dice, eval_id, sample_id, used=None):
     }
 
 
-def agent_sample(dice, eval_id, sample_id):
-    """About 1.3 MB: half a megabyte each of messages and attachments, and 150 model events."""
-    attachments = {name(dice): text(dice, TEXT_BYTES // CALLS - 110) for _ in range(CALLS)}
+def agent_sample(dice, eval_id, sample_id, repeats=True):
+    """About 1.3 MB: half a megabyte each of messages and attachments, and 150 model events.
+
+    As in a real log, the attachments hold the text of the messages again, unless `repeats` is off.
+    """
+    attachments = {name(dice): text(dice, TEXT_BYTES // CALLS - 80) for _ in range(CALLS)}
     span = name(dice)
     events = [event for index, key in enumerate(attachments) for event in turn(dice, index, span, key)]
     calls = [event["output"]["usage"] for event in events if event["event"] == "model"]
     sample = small_sample(dice, eval_id, sample_id, {key: sum(call[key] for call in calls) for key in calls[0]})
-    messages = [{"id": name(dice), "role": "tool", "content": text(dice, TEXT_BYTES // CALLS - 150)} for _ in calls]
+    contents = [content if repeats else text(dice, len(content)) for content in attachments.values()]
+    messages = [{"id": name(dice), "role": "tool", "content": content} for content in contents]
     return {**sample, "messages": messages, "events": events, "attachments": attachments}
 
 

@@ -22,15 +22,17 @@ export const EVENTS: Selection = { items: EVENT, batch: { name: "events", bytes:
 const SpanBegin = z.object({ id: Text, parent_id: Text, type: Text, name: Text });
 const Step = z.object({ action: Text, type: Text, name: Text });
 const ScoreGiven = z.object({ span_id: Text, scorer: Text, intermediate: Anything, score: Anything });
-const ModelCall = z.object({
-  span_id: Text,
-  model: Text,
-  role: Text,
-  cache: Text,
-  error: Anything,
-  pending: Anything,
-  output: lenient(z.object({ usage: Anything })),
-});
+const ModelCall = z.compile(
+  z.object({
+    span_id: Text,
+    model: Text,
+    role: Text,
+    cache: Text,
+    error: Anything,
+    pending: Anything,
+    output: lenient(z.object({ usage: Anything })),
+  }),
+);
 
 interface Place {
   /** The outermost scorer span around an event, since a scorer can call another. */
@@ -94,13 +96,23 @@ export class EventReader {
     const { span_id, model, role, cache, error, pending, output } = ModelCall.parse(event);
     const wasNeverAnswered = !output?.usage && (error || pending);
     if (wasNeverAnswered) return;
-    const call = Object.assign(readUsage(model ?? "", output?.usage), {
+    const usage = readUsage(model ?? "", output?.usage);
+    // Written out, since copying fields by spread or assignment takes several times as long.
+    const call: Call = {
+      model: usage.model,
+      input: usage.input,
+      output: usage.output,
+      total: usage.total,
+      cacheWrite: usage.cacheWrite,
+      cacheRead: usage.cacheRead,
+      reasoning: usage.reasoning,
+      cost: usage.cost,
       role: role ?? null,
       at: readInstant(event.timestamp),
       span: this.#openScorerSteps[0] ?? null,
       isCacheHit: cache === "read",
       isRestored: false,
-    });
+    };
     this.#calls.push({ item: call, spanId: span_id ?? null });
   }
 

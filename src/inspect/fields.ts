@@ -25,12 +25,20 @@ export function readAmount(value: unknown): StoredAmount {
   return typeof value === "number" && value >= 0 && Number.isFinite(value * NANO_PER_USD) ? value : "bad";
 }
 
-const ISO_TIME = /^(\d{4}-\d\d-\d\d)[T ](\d\d:\d\d(?::\d\d)?)(?:\.(\d{1,6})\d*)?(Z|[+-]\d\d:?\d\d)?$/;
+const ISO_TIME = /^(\d{4}-\d\d-\d\d)[T ](\d\d):([0-5]\d)(?::([0-5]\d)(?:(\.\d{1,6})\d*)?)?(Z|[+-]\d\d:?\d\d)?$/;
+
+/** Nearly every time in a log is in the same hour as the one before, and `Date.parse` is slow. */
+let lastHour = { day: "", hour: "", zone: "", seconds: Number.NaN };
 
 /** `Date` alone would drop the microseconds, and take a time with no offset as local where Inspect means UTC. */
 export function readInstant(value: unknown): number | null {
   const match = typeof value === "string" ? ISO_TIME.exec(value) : null;
   if (!match) return null;
-  const seconds = Date.parse(`${match[1]}T${match[2]}${match[4] ?? "Z"}`) / 1000;
-  return Number.isNaN(seconds) ? null : seconds * MICROSECONDS_PER_SECOND + Number((match[3] ?? "").padEnd(6, "0"));
+  const [, day = "", hour = "", minute, second = 0, fraction = 0, zone = "Z"] = match;
+  if (day !== lastHour.day || hour !== lastHour.hour || zone !== lastHour.zone) {
+    lastHour = { day, hour, zone, seconds: Date.parse(`${day}T${hour}:00${zone}`) / 1000 };
+  }
+  const seconds = lastHour.seconds + 60 * Number(minute) + Number(second);
+  if (Number.isNaN(seconds)) return null;
+  return seconds * MICROSECONDS_PER_SECOND + Math.round(Number(fraction) * MICROSECONDS_PER_SECOND);
 }

@@ -15,11 +15,13 @@ const UsageFields = z.object({
   total_cost: Anything,
 });
 
+const CompiledUsage = z.compile(UsageFields);
+
 export const USAGE: Selection = fields(scalars(...Object.keys(UsageFields.shape)));
 export const USAGE_BY_MODEL: Selection = { rule: () => USAGE };
 
 export function readUsage(model: string, value: unknown): Usage {
-  const usage = UsageFields.safeParse(value).data ?? {};
+  const usage = CompiledUsage.safeParse(value).data ?? {};
   const input = usage.input_tokens ?? 0;
   const output = usage.output_tokens ?? 0;
   const cacheWrite = usage.input_tokens_cache_write ?? 0;

@@ -1,4 +1,5 @@
 import { setImmediate } from "node:timers/promises";
+import { isMainThread } from "node:worker_threads";
 import type { Piece } from "../inspect/archive/layout.js";
 import { type PieceFacts, PieceReader } from "../inspect/archive/pieces.js";
 import { type JsonReading, readJsonLog } from "../inspect/json-log.js";
@@ -11,7 +12,7 @@ export type Task = { blockBytes: number; end: number } & ({ kind: "json" } | { k
 
 export type TaskResult = JsonReading | ({ kind: "pieces" } & PieceFacts);
 
-const BYTES_BETWEEN_PAUSES = 512 * KIB;
+const BYTES_BETWEEN_PAUSES = 128 * KIB;
 
 /** Does one task at a time. A thread has several, so that one can decode while another waits for bytes. */
 class TaskRunner {
@@ -19,7 +20,8 @@ class TaskRunner {
   readonly #pieces = new PieceReader(this.#scanner);
 
   async run(task: Task, readRange: ReadRange): Promise<TaskResult> {
-    const read = pausing(readingAhead(readRange, task.blockBytes, task.end));
+    const ahead = readingAhead(readRange, task.blockBytes, task.end);
+    const read = isMainThread ? pausing(ahead) : ahead;
     if (task.kind === "json") return readJsonLog(chunksOf(read, 0, task.end, task.blockBytes), this.#scanner);
     const facts: PieceFacts = { header: null, samples: [] };
     for (const piece of task.pieces) await this.#pieces.readInto(facts, piece, read);

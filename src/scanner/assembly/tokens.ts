@@ -7,6 +7,7 @@ const PLUS: u8 = 0x2b;
 const POINT: u8 = 0x2e;
 const ZERO: u8 = 0x30;
 const LETTER_E: u8 = 0x65;
+const LETTER_N: u8 = 0x6e;
 const LETTER_U: u8 = 0x75;
 const LOWER_CASE: u8 = 0x20;
 const SPACE: u8 = 0x20;
@@ -32,17 +33,30 @@ function isUnicodeEscape(at: usize): bool {
   return isHex(load<u8>(at, 2)) && isHex(load<u8>(at, 3)) && isHex(load<u8>(at, 4)) && isHex(load<u8>(at, 5));
 }
 
-/** Passes over a string's text, 16 bytes at a time, to its closing quote or the first byte that is not valid. */
+function equal(block: v128, byte: u8): v128 {
+  return i8x16.eq(block, i8x16.splat(byte));
+}
+
+/**
+ * Passes over a string's text, 16 bytes at a time, to its closing quote or the first byte that is not valid.
+ * Each mask has a bit for each byte. The two escapes that fill transcripts, \n and \", cost no branch.
+ */
 export function textEnd(start: usize): usize {
   let at = start;
+  let firstIsEscaped = 0;
   while (true) {
     const block = v128.load(at);
-    const marks = v128.or(i8x16.eq(block, i8x16.splat(QUOTE)), i8x16.eq(block, i8x16.splat(BACKSLASH)));
-    const stops = i8x16.bitmask(v128.or(marks, i8x16.lt_u(block, i8x16.splat(SPACE))));
+    const next = v128.load(at, 1);
+    const backslashes = equal(block, BACKSLASH);
+    const common = i8x16.bitmask(v128.and(backslashes, v128.or(equal(next, LETTER_N), equal(next, QUOTE))));
+    const marks = v128.or(v128.or(backslashes, equal(block, QUOTE)), i8x16.lt_u(block, i8x16.splat(SPACE)));
+    const stops = i8x16.bitmask(marks) & ~(common | (common << 1) | firstIsEscaped);
     if (stops === 0) {
+      firstIsEscaped = common >> 15;
       at += 16;
       continue;
     }
+    firstIsEscaped = 0;
     at += ctz(stops);
     if (load<u8>(at) !== BACKSLASH) break;
     if (isShortEscape[load<u8>(at, 1)]) at += 2;
