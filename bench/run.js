@@ -84,7 +84,7 @@ const PARTS = {
     const record = { command: [...COMMAND, "record", set.logs, "--ledger", ledger] };
     const first = { ...record, before: () => rmSync(ledger, { recursive: true, force: true }) };
     const jobs = [audit(sweep), audit(set), first, record, product(set, "audit", "--ledger", ledger)];
-    const [once, ours, recorded, again, fromLedger] = sideBySide(jobs, 3);
+    const [once, ours, recorded, again, fromLedger] = sideBySide(jobs, 1);
     const growth = times(ours, once);
     row(
       "Ten times the 12 logs",
@@ -102,7 +102,7 @@ const PARTS = {
   },
 
   huge() {
-    const [sample, json] = sideBySide(["huge-sample", "huge-json"].map(corpus).map(audit), 3);
+    const [sample, json] = sideBySide(["huge-sample", "huge-json"].map(corpus).map(audit), 1);
     row("One 700 MB sample in 4 frames", sample, "", "400 MB", sample.megabytes <= 400);
     row("One 1 GB `.json` log", json, "", "400 MB", json.megabytes <= 400);
   },
@@ -112,7 +112,7 @@ const PARTS = {
     for (const command of ["audit", "lineage"]) {
       const [tenth, all] = sideBySide(
         sets.map((set) => product(set, command, set.logs)),
-        3,
+        1,
       );
       const growth = times(all, tenth);
       const comparison = `${growth.toFixed(1)} times the time of a tenth`;

@@ -52,7 +52,8 @@ export async function main(args: readonly string[]): Promise<void> {
       throw new ReplayAuditError(cause.startsWith("--") ? `${cause}.` : `${cause}. See replay-audit --help.`);
     });
   for (const add of COMMANDS) add(cli);
-  cli.completion("completion", "Print a script for shell completion");
+  // With yargs's own command for this, the default command would run as well.
+  cli.command("completion", "Print a script for shell completion", {}, () => void cli.showCompletionScript());
   try {
     await cli.parseAsync();
   } catch (error) {

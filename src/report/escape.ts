@@ -32,16 +32,21 @@ export function asHtml(text: string): string {
   return visible(text).replace(/[&<>"']|#(?=#)/g, entity);
 }
 
-/** GitHub finds links, mentions and emoji even in entities, so a word joiner breaks those up. */
+/**
+ * `$` before a digit cannot close a formula, and `_` inside a word is no emphasis, so amounts and names stay legible.
+ * GitHub finds links, mentions and emoji even in escaped text, so a word joiner breaks those up.
+ */
 export function asMarkdown(text: string): string {
   return visible(text)
-    .replace(/[\\`*_[\]<>|~&$!#]|^[-+=]|(?<=^\d+)[.)]/g, "\\$&")
+    .replace(/[\\`*[\]<>|~&!#]|\$(?!\d)|(?<![a-zA-Z\d])_|_(?![a-zA-Z\d])|^[-+=](?!\$\d)|(?<=^\d+)[.)]/g, "\\$&")
     .replace(/@|:(?=\S)|#(?=\d)|www(?=\.)|GH(?=-\d)/gi, "$&&#8288;");
 }
 
 /** For a quoted label. Mermaid has its own way to write an entity. */
 export function asMermaid(text: string): string {
-  return visible(text).replace(/[^\p{L}\p{N} .,/()+≥~-]/gu, (character) => entity(character).slice(1));
+  return visible(text).replace(/(?!: |\$\d|(?<=[a-z\d])_[a-z\d])[^\p{L}\p{N} .,/()+≥~-]/gu, (character) =>
+    entity(character).slice(1),
+  );
 }
 
 export function asAnnotationText(text: string): string {

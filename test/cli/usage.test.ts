@@ -67,3 +67,9 @@ test.each(Object.entries(FLAGS))("the help for %s has its flags and an example, 
 test.each(Object.keys(FLAGS))("%s --version prints the version alone", (command) => {
   expect(cli(folderOf(), [command, "--version"])).toEqual({ status: 0, stdout: `${manifest.version}\n`, stderr: "" });
 });
+
+test("`completion` prints a script, and audits nothing", () => {
+  const { status, stdout, stderr } = cli(folderOf(), ["completion"]);
+  expect({ status, stderr }).toEqual({ status: 0, stderr: "" });
+  expect(stdout).toContain("--get-yargs-completions");
+});

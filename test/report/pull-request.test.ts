@@ -22,8 +22,8 @@ describe("a comment", () => {
   test("has the verdict, the price change and the new spend first, and the details folded", async () => {
     const [summary, details] = checkMarkdown(await failing()).split(/<\/?details>/);
     expect(summary).toMatch(/^### .*Check failed: 1 error, 1 warning/);
-    expect(summary).toContain("| Price change | +\\$0.15 | +\\$0.30 |".replaceAll("+", "\\+"));
-    expect(summary).toContain("| New spend | \\$0.25 | \\$0.50 |");
+    expect(summary).toContain("| Price change | +$0.15 | +$0.30 |".replaceAll("+", "+"));
+    expect(summary).toContain("| New spend | $0.25 | $0.50 |");
     expect(details).toMatch(/\*\*error\*\* `score-lost`.*\$0\.10.*\n- \*\*warning\*\* `spend-only-in-base`/);
   });
 
@@ -74,6 +74,6 @@ describe("annotations", () => {
 
 test("an audit in Markdown has the answer, then a row for each log", async () => {
   const text = auditMarkdown(await audit(folderOf({ "run.eval": original, "v1.eval": monitored(original) })));
-  expect(text).toMatch(/^\*\*The samples in these 2 logs cost \\\$1\.10/);
-  expect(text).toContain("| run.eval | original | 1 | \\$2.00 | \\$1.00 | \\$1.10 |");
+  expect(text).toMatch(/^\*\*The samples in these 2 logs cost \$1\.10/);
+  expect(text).toContain("| run.eval | original | 1 | $2.00 | $1.00 | $1.10 |");
 });
