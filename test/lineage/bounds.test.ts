@@ -1,7 +1,16 @@
 import { describe, expect, test } from "vitest";
 import { atLeast, unknown } from "../support/amounts.js";
 import { AGENT, copy, monitored, run, sample, usage } from "../support/logs.js";
-import { accountOf, auditOf, both, bothAtLeast, bothUnknown, partlyFull, totalOf } from "../support/stories.js";
+import {
+  accountOf,
+  auditOf,
+  both,
+  bothAtLeast,
+  bothUnknown,
+  partlyFull,
+  totalOf,
+  withFields,
+} from "../support/stories.js";
 
 // Where the logs show that money is missing, spend is a lower bound.
 
@@ -36,6 +45,10 @@ describe("a retry whose failed log is gone", () => {
     expect(await accountOf("merged", { merged: run("m", retry.samples, { created: 60 }) })).toEqual(exact(3));
   });
 
+  test("is not suspected for a sample whose end is unknown", async () => {
+    expect(await accountOf("log", { log: withFields(retry, { completed_at: undefined }) })).toEqual(exact(3));
+  });
+
   test("bounds every lineage with an execution that it holds, and no other", async () => {
     const logs = { retry, part: run("m", retry.samples.slice(1)), unrelated };
     expect(await accountOf("part", logs)).toEqual(bounded(2, "retry-log-missing"));
@@ -56,6 +69,7 @@ describe("a retry whose failed log is gone", () => {
 
     test.each([
       ["it ended only a minute before", { log: createdAt(2) }],
+      ["its end is unknown", { log: withFields(createdAt(30), { completed_at: undefined }) }],
       ["another log that holds it is old enough", { log: createdAt(30), earlier: createdAt(0) }],
     ])("does not show if %s", async (_title, logs) => expect(await totalOf(logs)).toEqual(whole));
   });
@@ -125,6 +139,11 @@ describe("a log with no samples", () => {
 
   test.each([{}, { [AGENT]: usage({ input: 0, output: 0 }) }])("is free if its header's usage is %j", async (stats) => {
     expect(await accountOf("log", { log: run("a", [], { stats }) })).toEqual(exact(0));
+  });
+
+  test("has an unknown price if only one of its header's models was used", async () => {
+    const stats = { [AGENT]: usage(), idle: usage({ input: 0, output: 0 }) };
+    expect((await accountOf("log", { log: run("a", [], { stats }) })).price).toEqual(bothUnknown);
   });
 
   test("bounds the other attempts at its task, and no other log", async () => {

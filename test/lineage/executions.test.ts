@@ -2,6 +2,7 @@ import { describe, expect, test } from "vitest";
 import { at, call, copy, monitored, run, sample } from "../support/logs.js";
 import {
   accountOf,
+  auditOf,
   both,
   bothAtLeast,
   findingsOf,
@@ -131,4 +132,18 @@ test("an execution's originals hold it under its own eval, with no added score",
     originals: ["original", "twin"],
     held_by: ["merged", "original", "twin", "v1"],
   });
+});
+
+test("of copies that agree and have no original, the lowest counts", async () => {
+  const logs = { x: elsewhere(saying(1.0000005, 2)), y: elsewhere(original, "c") };
+  expect(await totalOf(logs)).toEqual({ spend: both(1), executions: 1 });
+});
+
+test("the original's amount is exact, though the copies that agree with it disagree with each other", async () => {
+  const logs = { original, low: elsewhere(saying(0.999999, 2)), high: elsewhere(saying(1.000001, 2), "c") };
+  expect((await totalOf(logs)).spend).toEqual(both(1));
+});
+
+test("a conflict on one basis alone is the reason that the spend is incomplete", async () => {
+  expect((await auditOf({ x: saying(1, 5), y: saying(1, 4) })).spend.incomplete_because).toEqual(["cost-conflict"]);
 });

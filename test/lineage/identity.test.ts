@@ -177,3 +177,30 @@ describe("an archive member that a later one hides", () => {
     });
   });
 });
+
+test("of two hidden members that are one execution, the later one states its amount", async () => {
+  const tries = [0.1, 0.2, 0.4].map((cost) => run("a", [sample(1, { uuid: "first-try", cost, start: -5 })]).samples[0]);
+  expect(await totalOf({ log: withHidden(original, tries) })).toEqual({ spend: both(1.4), executions: 2 });
+});
+
+describe("samples with the same eval, id and times", () => {
+  const twin = (fields) => sample(1, { uuid: "new", epoch: 2, cost: 3, ...fields });
+
+  test.each([
+    ["they cost the same", run("a", [sample(1), twin({ cost: 1 })])],
+    ["they are of one epoch", run("a", [sample(1), twin({ epoch: 1 })])],
+    ["only another eval's log holds both", run("m", run("a", [sample(1), twin()]).samples)],
+  ])("are one execution if %s", async (_title, log) => {
+    expect((await totalOf({ log })).executions).toBe(1);
+  });
+
+  test("are separate epochs if any two differ in cost, even beside a copy that holds only one", async () => {
+    const log = run("a", [sample(1), sample(1, { epoch: 2 }), sample(1, { epoch: 3, cost: 3 })]);
+    expect(await totalOf({ log, original })).toEqual({ spend: both(5), executions: 3 });
+  });
+});
+
+test("with no uuid, record or task id, the header's eval id tells samples apart", async () => {
+  const [x, y] = ["a", "b"].map((id) => run(id, [sample(1, { uuid: undefined, record: false })], { taskId: null }));
+  expect((await totalOf({ x, again: copy(x), y })).spend).toEqual(partlyFull(2));
+});

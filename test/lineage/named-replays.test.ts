@@ -1,7 +1,16 @@
 import { describe, expect, test } from "vitest";
 import { exactly } from "../support/amounts.js";
-import { at, monitored, run, sample } from "../support/logs.js";
-import { accountOf, both, bothAtLeast, findingsOf, reported, scoresOf, totalOf } from "../support/stories.js";
+import { at, monitored, replayScore, run, sample } from "../support/logs.js";
+import {
+  accountOf,
+  both,
+  bothAtLeast,
+  findingsOf,
+  reported,
+  scoresOf,
+  totalOf,
+  withScores,
+} from "../support/stories.js";
 
 // Scores whose pointer names the replay's own execution.
 
@@ -130,6 +139,18 @@ describe("a replay whose log is given", () => {
     });
   });
 
+  test("pays for equal scores on two samples that both name it, and their sum may not exceed it", async () => {
+    const log = withScores(run("a", [sample(1), sample(2)]), {
+      monitor: replayScore(replay.samples[0], { cost: 0.3 }),
+    });
+    expect(await totalOf({ replay, log })).toEqual({ spend: both(2.3), executions: 3, problems: ["cost-conflict"] });
+  });
+
+  test("does not settle a conflict for a copy that matches it on one basis alone", async () => {
+    const logs = { replay, v1, altered: monitored(original, { replay, cost: 0.3, full: 0.1 }) };
+    expect(await findingsOf("cost-conflict", logs)).toMatchObject([{ path: "altered" }]);
+  });
+
   test("can be judged in turn", async () => {
     const logs = { v1, judgedReplay: monitored(replay, { cost: 0.05 }) };
     expect(await totalOf(logs)).toEqual({ spend: both(1.35), executions: 2 });
@@ -151,6 +172,14 @@ describe("a replay whose log is not given", () => {
   ])("makes %s", async (_title, score, usd) => {
     const v2 = monitored(original, { cost: 0.3, ...score });
     expect(await totalOf({ v1, v2 })).toEqual({ spend: both(usd), executions: 1 });
+  });
+
+  test("is in the lineage of each sample whose score names it", async () => {
+    const pair = run("a", [sample(1), sample(2)]);
+    const log = withScores(pair, { monitor: replayScore(replay.samples[0], { cost: 0.3 }) });
+    for (const each of pair.samples) {
+      expect((await accountOf("part", { log, part: run("m", [each]) })).spend).toEqual(both(1.3));
+    }
   });
 
   test("costs at least the lower amount if copies of its score disagree", async () => {

@@ -1,4 +1,5 @@
 import { describe, expect, test } from "vitest";
+import { atLeast } from "../support/amounts.js";
 import { at, copy, monitored, replayScore, run, sample } from "../support/logs.js";
 import {
   accountOf,
@@ -66,12 +67,28 @@ describe("an execution is not the score's replay if", () => {
     ["it is from the judged sample's eval", replayOf({ id: 2 }, "a"), both(1.6)],
     ["it carries an added score", monitored(replayOf(), { cost: 0.05 }), both(1.65)],
     ["its record is only a lower bound", replayOf({ cost: { x: 0.3, y: null } }), bothAtLeast(1.6)],
+    [
+      "its actual cost alone is a lower bound",
+      replayOf({ cost: { x: 0.3, y: null }, full: 0.6 }),
+      { ...both(1.6), actual: atLeast(1.6) },
+    ],
+    ["its full cost alone is a lower bound", replayOf({ full: { x: 0.6, y: null } }), partlyFull(1.6, 3.2)],
     ["it has no record", replayOf({ record: false }), partlyFull(1.6, 2.6)],
   ])("%s", async (_title, other, spend) => expect(await spendOf({ v1, other })).toEqual(spend));
 
   test("the full price is zero", async () => {
     const logs = { log: monitored(original, { cost: 0.3, full: 0 }), other: replayOf({ full: 0 }) };
     expect(await spendOf(logs)).toEqual(both(1.6, 2));
+  });
+
+  test("any copy of it carries an added score", async () => {
+    const other = replayOf();
+    expect(await spendOf({ v1, other, judged: monitored(other, { cost: 0.05 }) })).toEqual(both(1.65));
+  });
+
+  test("the score has no pointer", async () => {
+    const log = withScores(original, { judge: { value: 1, metadata: { cost_usd: 0.3, full_cost_usd: 0.6 } } });
+    expect(await spendOf({ log, other: replayOf() })).toEqual(both(1.6));
   });
 
   test("another score names it", async () => {
@@ -105,6 +122,31 @@ describe("the scores that one log has on one sample", () => {
     const states = [0.05, 0.1].map((cost) => replayScore(original.samples[0], { cost }));
     const log = withScores(two, { monitor_action: edited(...states) });
     expect(await spendOf({ log, replay: replayOf() })).toEqual(both(1.35));
+  });
+
+  test("are paired together with the version that one of them replaced, if that makes the sum", async () => {
+    const states = [0.1, 0.2].map((cost) => replayScore(original.samples[0], { cost }));
+    const log = withScores(original, { monitor_action: edited(...states) });
+    expect(await spendOf({ log, replay: replayOf() })).toEqual(both(1.3));
+  });
+
+  const four = monitored(monitored(two, { name: "monitor1", cost: 0.05 }), { name: "monitor2", cost: 0.4 });
+
+  test("are paired together without those that an earlier copy shows to be another replay's", async () => {
+    const logs = { two, four, replay: replayOf(), next: replayOf({ cost: 0.45, start: 40 }, "s") };
+    expect(await spendOf(logs)).toEqual(both(1.75));
+  });
+
+  test("are all paired with an execution that cost their sum, before some of them are with another", async () => {
+    const logs = { two, four, part: replayOf(), whole: replayOf({ cost: 0.75, start: 40 }, "s") };
+    expect(await spendOf(logs)).toEqual(both(2.05));
+  });
+
+  test("are paired together with the earliest sample's first", async () => {
+    const first = monitored(run("a", [sample(1), sample(2, { start: 5 })]), { cost: 0.1 });
+    const log = monitored(first, { name: "monitor1", cost: 0.2 });
+    const scores = await scoresOf({ log, replay: replayOf() });
+    expect(scores.map(({ time }) => time)).toEqual([at(30), at(5), at(5)].map(reported));
   });
 
   test("are not added to another log's to make the sum", async () => {

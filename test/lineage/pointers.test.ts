@@ -9,6 +9,7 @@ import {
   reported,
   scoresOf,
   totalOf,
+  verdict,
   withFields,
   withScores,
 } from "../support/stories.js";
@@ -119,6 +120,23 @@ describe("a pointer names another trajectory", () => {
     const right = monitored(run("a", [second]));
     const logs = { original, right, wrong: carrying(replayScore(second)) };
     expect(await totalOf(logs)).toEqual({ spend: both(3.1), executions: 2, problems: ["wrong-source"] });
+  });
+
+  test("even if only one of the logs that hold that sample shows it", async () => {
+    const shard = run("z", [sample(9, { cost: 7, start: 20 })]);
+    const judged = monitored(shard, { cost: 0.5 });
+    const merged = carrying(replayScore(shard.samples[0]), run("m", [first, ...judged.samples]));
+    expect(await totalOf({ merged, shard })).toEqual({ spend: both(8.6), executions: 2, problems: ["wrong-source"] });
+  });
+
+  test("and is in each carrier's lineage if the sample pointed at is not given", async () => {
+    const smeared = withScores(original, { monitor_action: replayScore({ ...first, uuid: "lost" }) });
+    expect((await accountOf("part", { smeared, part: run("m", [second]) })).spend).toEqual(both(2.1));
+  });
+
+  test("and is the same version as a copy on that carrier that lost its pointer and cost", async () => {
+    const logs = { wrong: carrying(replayScore(second)), bare: carrying(verdict()) };
+    expect((await totalOf(logs)).spend).toEqual(both(3.1));
   });
 
   test("and is paid for once if one log has it on both samples", async () => {

@@ -6,7 +6,9 @@ import {
   costless,
   edited,
   partlyFull,
+  scoresOf,
   totalOf,
+  verdict,
   withFields,
   withScores,
 } from "../support/stories.js";
@@ -59,4 +61,22 @@ test("a score with no cost is not the twin of one that names another replay", as
   const x = withScores(original, { monitor: replayScore(replayOf("r"), { cost: 0.3 }) });
   const y = withScores(original, { monitor: costless(replayOf("s")) });
   expect(await totalOf({ x, y })).toEqual({ spend: bothAtLeast(1.3), executions: 1, problems: ["no-cost-record"] });
+});
+
+test("a rescore is priced from the copy that kept the most of its calls", async () => {
+  const calls = [call(30, { cost: 0.25 }), call(31)];
+  const [whole, cut] = [calls, calls.slice(1)].map((some) =>
+    withScores(original, {}, scoring(30, "judge", null, some)),
+  );
+  expect((await totalOf({ whole, cut })).spend).toEqual(bothAtLeast(1.25, 2));
+});
+
+test("a score is a replay if any copy has its pointer", async () => {
+  const bare = withScores(original, { monitor: verdict() });
+  expect(await scoresOf({ stated, bare })).toMatchObject([{ kind: "replay" }]);
+});
+
+test("a score with only its pointer is the twin of one that has only its cost", async () => {
+  const unlinked = withScores(original, { monitor: { ...verdict(), metadata: { cost_usd: 0.3, full_cost_usd: 0.6 } } });
+  expect((await totalOf({ unlinked, slim })).spend).toEqual(both(1.3));
 });

@@ -22,7 +22,7 @@ describe("a comment", () => {
   test("has the verdict, the price change and the new spend first, and the details folded", async () => {
     const [summary, details] = checkMarkdown(await failing()).split(/<\/?details>/);
     expect(summary).toMatch(/^### .*Check failed: 1 error, 1 warning/);
-    expect(summary).toContain("| Price change | +$0.15 | +$0.30 |".replaceAll("+", "+"));
+    expect(summary).toContain("| Price change | +$0.15 | +$0.30 |");
     expect(summary).toContain("| New spend | $0.25 | $0.50 |");
     expect(details).toMatch(/\*\*error\*\* `score-lost`.*\$0\.10.*\n- \*\*warning\*\* `spend-only-in-base`/);
   });

@@ -3,6 +3,7 @@ import { at, call, monitored, replayScore, run, sample, scoring } from "../../su
 import {
   accountOf,
   both,
+  bothAtLeast,
   costless,
   partlyFull,
   reported,
@@ -50,6 +51,11 @@ describe("late calls outside any scorer span", () => {
 
   test("belong to an added score that states a cost", async () => {
     expect(await accountOf("covered", { covered })).toEqual({ price: both(1.8), spend: both(1.8) });
+  });
+
+  test("belong to it though another added score states none", async () => {
+    const log = withScores(covered, { monitor1: costless(judged) });
+    expect((await totalOf({ log })).spend).toEqual(bothAtLeast(1.8));
   });
 
   test("belong to it even in a copy that has lost the score", async () => {

@@ -84,6 +84,23 @@ describe("a score made in the run adds nothing", () => {
   });
 
   test.each([
+    ["a late span", scored(30, "monitor", stating(0.3)), both(1.3)],
+    ["a pointer and no cost", withScores(original, { monitor: costless(judged) }), bothAtLeast(1)],
+  ])("but one that says the same in another copy, with %s, is added", async (_title, other, spend) => {
+    expect((await totalOf({ live, other })).spend).toEqual(spend);
+  });
+
+  test("but one that began as it did and then got a cost of its own, in a copy with no events, is added", async () => {
+    const slim = withScores(original, { monitor: edited(verdict(), replayScore(judged, { cost: 0.2 })) });
+    expect((await totalOf({ live: scored(0.5, "monitor", verdict()), slim })).spend).toEqual(both(1.2));
+  });
+
+  test("if any one of the run's score events has its cost", async () => {
+    const events = [...scoring(0.25, "monitor", stating(0.2)), ...scoring(0.5, "monitor", score)];
+    expect(await priceOf(withScores(original, { monitor: score }, events))).toEqual(both(1));
+  });
+
+  test.each([
     ["name", { monitor1: stating(0.3) }, 1.3],
     ["value", { monitor: stating(0.3, 60) }, 1.3],
     ["cost", { monitor: stating(0.4) }, 1.4],
@@ -110,6 +127,15 @@ describe("a replay that takes a live monitor's name is added", () => {
     const live = scored(0.5, "monitor", verdict());
     const over = (cost) => withScores(live, { monitor: edited(verdict(), replayScore(judged, { cost })) });
     expect(await totalOf({ live, v1: over(0.1), v2: over(0.2) })).toEqual({ spend: both(1.3), executions: 1 });
+  });
+
+  test("where the live one left a span and no score event", async () => {
+    expect(await priceOf(withScores(original, { monitor: replay }, scoring(0.5, "monitor", null)))).toEqual(both(1.2));
+  });
+
+  test("even if an edit then removed its pointer", async () => {
+    const log = withScores(scored(0.5, "monitor", verdict()), { monitor: edited(replay, stating(0.2)) });
+    expect(await priceOf(log)).toEqual(both(1.2));
   });
 
   test("if its latest span is late", async () => {
@@ -157,6 +183,11 @@ describe("a score with a late span", () => {
 
   test("costs what it states, and not its calls as well", async () => {
     expect(await priceOf(scored(30, "judge", stating(0.1), calls))).toEqual(both(1.1));
+  });
+
+  test("takes from its calls the basis that it does not state", async () => {
+    const score = { ...verdict(), metadata: { full_cost_usd: 0.9 } };
+    expect(await priceOf(scored(30, "judge", score, calls))).toEqual(both(1.75, 2.9));
   });
 
   test("is a lower bound if a call has no price", async () => {

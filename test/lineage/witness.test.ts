@@ -1,0 +1,53 @@
+import { expect, test } from "vitest";
+import { spend } from "../../src/index.js";
+import { folderOf } from "../support/folder.js";
+import { call, replayScore, run, sample, scoring, usage } from "../support/logs.js";
+import { both, edited, withFields, withScores } from "../support/stories.js";
+
+// Where copies of an execution differ in something other than their totals, one of them speaks for it.
+
+const O3 = "openai/o3";
+const tokens = { input: 100_000, output: 0 };
+const original = run("a", [sample(1)]);
+
+/** The same report for either order of the two files. */
+async function spentOn(logs, options) {
+  const [report, again] = await Promise.all(
+    [logs, logs.toReversed()].map(([x, y]) => spend(folderOf({ "x.json": x, "y.json": y }), options)),
+  );
+  expect(again.groups).toEqual(report.groups);
+  return report;
+}
+
+test.each([
+  ["usage", { model_usage: { [O3]: usage(tokens) } }, { model_usage: {} }],
+  ["events", { model_usage: {}, events: [call(0.5, { model: O3, ...tokens })] }, { events: [] }],
+])("an estimate comes from the copy that has not lost its %s", async (_title, fields, loss) => {
+  const whole = run("a", [sample(1, { cost: { [O3]: null }, ...fields })]);
+  const { total } = await spentOn([whole, withFields(whole, loss)], { by: "user", estimate: true });
+  expect(total.estimated.actual.usd).toBe(0.2);
+});
+
+test("with no original, the task is that of the oldest log", async () => {
+  const logs = [10, 20].map((created) => run(`m${created}`, original.samples, { task: `task-${created}`, created }));
+  expect((await spentOn(logs, { by: "task" })).groups).toMatchObject([{ key: { task: "task-10" } }]);
+});
+
+test("with no original, the task is that of a copy that still has the record", async () => {
+  const stripped = withFields(run("m", original.samples, { task: "stripped" }), { metadata: {} });
+  const logs = [stripped, run("n", original.samples, { task: "recorded", created: 20 })];
+  expect((await spentOn(logs, { by: "task" })).groups).toMatchObject([{ key: { task: "recorded" } }]);
+});
+
+test("copies that split one total differently give the same rows in either order", async () => {
+  const logs = [0.25, 0.75].map((x) => run("a", [sample(1, { cost: { x, y: 1 - x } })]));
+  expect((await spentOn(logs, { by: "model" })).groups.map(({ actual }) => actual.usd)).toEqual([0.75, 0.25]);
+});
+
+test("a score is estimated from the copy that kept its calls, though another has more of its history", async () => {
+  const [first, corrected] = [50, 9].map((value) => replayScore(original.samples[0], { cost: null, value }));
+  const events = scoring(30, "monitor", first, [call(30, { model: O3, ...tokens })]);
+  const logs = [withScores(original, { monitor: first }, events)];
+  logs.push(withScores(original, { monitor: edited(first, corrected, first, corrected) }));
+  expect((await spentOn(logs, { by: "user", estimate: true })).total.estimated).toEqual(both(0.2, 0.2));
+});
