@@ -90,3 +90,28 @@ test("lineage gives each execution its own estimate", async () => {
   const { executions } = await lineage(folder, options);
   expect(executions.map(({ estimated }) => estimated.actual.usd)).toEqual([1, 2, 4]);
 });
+
+test("explain's estimated spend is a lower bound if another file is unreadable", async () => {
+  const { folder, options } = setUp({ "failed.eval": failed, "bad.eval": "not a zip" });
+  expect((await explain(join(folder, "failed.eval"), options)).spend.estimated.actual).toEqual(atLeast(3));
+});
+
+test("explain by model gives each model of one execution its own estimate", async () => {
+  const model_usage = { [AGENT]: usage({ input: 1000 }), [MONITOR]: usage({ input: 2000 }) };
+  const mixed = run("eval-c", [sample(1, { cost: { [AGENT]: null, [MONITOR]: null }, model_usage })]);
+  const { folder, options } = setUp({ "empty.eval": run("eval-d", []), "mixed.eval": mixed });
+  const other = join(folder, "mixed.eval");
+  const { lines } = await explain(join(folder, "empty.eval"), { ...options, other, by: "model" });
+  expect(Object.fromEntries(lines.map(({ model, estimated }) => [model, estimated]))).toEqual({
+    [AGENT]: exactly(1),
+    [MONITOR]: exactly(2),
+  });
+});
+
+test("a changed amount leaves the estimate of the unpriced rest as it was", async () => {
+  const recording = (usd) => run("eval-c", [using(1, 1, { cost: { [AGENT]: null, [MONITOR]: usd } })]);
+  const { folder, options } = setUp({ "from.eval": recording(2), "to.eval": recording(3) });
+  const { lines } = await explain(join(folder, "from.eval"), { ...options, other: join(folder, "to.eval") });
+  expect(lines).toMatchObject([{ cause: "amount-changed", amount: { usd: 1 } }]);
+  expect(lines[0].estimated.usd ?? 0).toBe(0);
+});

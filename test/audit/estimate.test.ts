@@ -42,6 +42,11 @@ describe("tiers", () => {
     expect(report.estimate.models_at_base_tier).toEqual(atBaseTier);
   });
 
+  test("a response-cache hit does not keep the paid calls from their own tiers", async () => {
+    const events = [large, { ...small, cache: "read" }];
+    expect(await estimateOf(unpriced(SONNET, { input: 300_000, output: 0 }, { events }))).toEqual(both(1.8, 2.1));
+  });
+
   test("a model with one tier needs no such note", async () => {
     expect((await audited(run("eval-a", [unpriced(O3, {})]))).estimate.models_at_base_tier).toEqual([]);
   });
@@ -98,6 +103,13 @@ describe("what was paid for", () => {
     expect(await estimateOf(unpriced(O3, tokens, fields))).toMatchObject(expected);
   });
 
+  test.each([
+    ["output", { output: 1000 }, 0.018],
+    ["cache writes", { output: 0, cacheWrite: 1000 }, 0.00675],
+  ])("usage with as much input as %s is no bare total", async (_kind, counts, usd) => {
+    expect((await estimateOf(unpriced(SONNET, { input: 1000, ...counts }))).actual).toEqual(exactly(usd));
+  });
+
   test("a model with no rates is named, and stays unknown", async () => {
     const models = { [O3]: usage(tokens), "acme/zeta": usage(), "acme/alpha": usage() };
     const { spend, estimate } = await audited(run("eval-a", [unpriced(O3, {}, { model_usage: models })]));
@@ -125,6 +137,22 @@ describe("beside recorded amounts", () => {
     expect(await estimateOf(unpriced(O3, { input: 100_000, output: 0, cost: 5 }))).toEqual(both(0, 0.2));
   });
 
+  test.each([
+    ["usage has no cost", { record: false, model_usage: { [O3]: used[O3] } }, exactly(0.2)],
+    ["record has no price", { cost: { [O3]: null }, model_usage: {} }, atLeast(0.2)],
+  ])("a call's own cost is not counted if the %s, so the call is estimated", async (_title, fields, estimated) => {
+    const events = [call(0, { model: O3, input: 100_000, output: 0, cost: 5 })];
+    const { spend } = await audited(run("eval-a", [sample(1, { ...fields, events })]));
+    expect(spend).toMatchObject({ actual: unknown, estimated: { actual: estimated } });
+  });
+
+  test("money with no model could be for any tokens, so none are estimated on top of it", async () => {
+    const replay = run("eval-r", [sample(1, { cost: { [O3]: null }, model_usage: { [O3]: used[O3] }, start: 30 })]);
+    const judged = monitored(run("eval-a", [sample(1)]), { replay, cost: 0.3, metadata: { costs: { [SONNET]: 0.1 } } });
+    const { spend } = await audit(folderOf({ "judged.eval": judged, "replay.eval": replay }), { estimate: true });
+    expect(spend).toMatchObject({ actual: atLeast(1.3), estimated: { actual: unknown } });
+  });
+
   test("a call that has its own cost is not estimated again", async () => {
     const events = [5, undefined].map((cost) => call(0, { model: O3, input: 100_000, output: 0, cost }));
     const { spend } = await audited(run("eval-a", [unpriced(O3, {}, { events, model_usage: {} })]));
@@ -149,6 +177,14 @@ describe("added scores", () => {
     ["stays unknown if it left no calls", monitored(original, { cost: null }), { actual: unknown, full: unknown }],
   ])("a score %s", async (_title, log, expected) => {
     expect((await audited(log)).spend.estimated).toMatchObject(expected);
+  });
+
+  test("a score that states a null cost is estimated from all its calls, whatever they record", async () => {
+    const log = copy(monitored(original, { cost: null }), (each) => {
+      const calls = [call(10, { model: O3, input: 100_000, output: 0, cost: 5 })];
+      each.events.push(...scoring(10, "monitor_action", each.scores.monitor_action, calls));
+    });
+    expect((await audited(log)).spend).toMatchObject({ actual: atLeast(1), estimated: both(0.2) });
   });
 });
 

@@ -1,6 +1,10 @@
-import { expect, test } from "vitest";
+import { join } from "node:path";
+import { describe, expect, test } from "vitest";
+import { explain } from "../../src/index.js";
+import { project } from "../ledger/support.js";
 import { replayScore, run, sample, scoring } from "../support/logs.js";
 import { edited, scoresOf, withScores } from "../support/stories.js";
+import { explained } from "./explain/explained.js";
 
 // Which version of a score came first.
 
@@ -31,5 +35,34 @@ test("of versions that nothing puts in order, the one in the log in question is 
   expect(await standingsOf({ v1: holding(cheap), v2: holding(dear) }, ["v1"])).toEqual({
     0.1: "current",
     0.2: "superseded",
+  });
+});
+
+test("a version that a subject holds is current, though a source holds it too", async () => {
+  const logs = { v1: holding(cheap), twin: holding(cheap), v2: holding(dear) };
+  expect(await standingsOf(logs, ["v1"])).toEqual({ 0.1: "current", 0.2: "superseded" });
+});
+
+describe("the line for the other version", () => {
+  const ordersIn = ({ lines }) => lines.map(({ amount, order }) => [amount.usd, order]);
+
+  test.each([
+    ["only this one has a time", holding(cheap, 30), holding(dear), null],
+    ["only the other has a time", holding(cheap), holding(dear, 30), null],
+    ["both have the same time", holding(cheap, 30), holding(dear, 30), null],
+    ["a history went back to this one", holding(edited(cheap, dear, cheap)), holding(dear), "earlier"],
+  ])("where %s", async (_title, ours, theirs, order) => {
+    const report = await explained({ "ours.json": ours, "theirs.json": theirs }, "ours.json");
+    expect(ordersIn(report)).toEqual([[0.2, order]]);
+  });
+
+  test.each([
+    ["earlier if only the ledger still has it", {}, "earlier"],
+    ["in no order if another file still has it", { "kept.json": holding(dear) }, null],
+  ])("is %s", async (_title, others, order) => {
+    const { logs, ledger, record } = project({ "log.json": holding(dear), ...others });
+    await record();
+    await record({ "log.json": holding(cheap) });
+    expect(ordersIn(await explain(join(logs, "log.json"), { ledger, sources: logs }))).toEqual([[0.2, order]]);
   });
 });

@@ -58,6 +58,12 @@ describe("an incomplete spend gives its reason", () => {
     expect(await reasonsOf({ original, other })).toEqual([code]);
   });
 
+  test("and leaves out the faults of that charge that hide no money", async () => {
+    const copied = rehomed(attempt({ cost: null }));
+    const logs = { original, copied, disowned: withRecord(copied, { user: "user-b" }) };
+    expect(await reasonsOf(logs)).toEqual(["unpriced-model"]);
+  });
+
   test("and a complete one gives none, though a copy is unpriced", async () => {
     expect(await reasonsOf({ original, other: withRecord(v1, { full: { [AGENT]: null } }) })).toEqual([]);
   });

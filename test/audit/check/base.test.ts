@@ -4,6 +4,7 @@ import { check } from "../../../src/index.js";
 import { atLeast, exactly, problems, unknown } from "../../support/amounts.js";
 import { folderOf } from "../../support/folder.js";
 import { AGENT, copy, monitored, replayScore, run, sample } from "../../support/logs.js";
+import { withHidden } from "../../support/stories.js";
 import { checked, stakes, withCode } from "./checked.js";
 
 const original = run("eval-a", [sample(1), sample(2, { cost: 2 })]);
@@ -75,6 +76,12 @@ describe("the figures", () => {
     expect((await replacing([retry], [monitored(retry)])).new_spend).toEqual(onBothBases(0.2));
   });
 
+  test("a source that already bounded the base does not bound the new spend", async () => {
+    const underWay = run("eval-u", [], { taskId: original.eval.task_id, status: "started" });
+    const report = await replacing([original], [v1], { sources: { "under-way.eval": underWay }, strict: true });
+    expect(report).toMatchObject({ passed: true, new_spend: onBothBases(0.2) });
+  });
+
   test("an unreadable base log fails the check, and leaves neither figure complete", async () => {
     expect(await replacing([original, "not a zip"], [v1])).toMatchObject({
       passed: false,
@@ -118,6 +125,15 @@ describe("what a change loses", () => {
   test("another monitor is no version of the score", async () => {
     const report = await replacing([v1], [monitored(original, { name: "monitor_cot" })]);
     expect(stakes(report, "score-lost")).toEqual([["0.eval", "error", 0.2]]);
+  });
+
+  test("a score is not lost if its execution gave way to another attempt, and is now hidden", async () => {
+    const requeued = run("eval-a", [sample(1, { start: 9, uuid: "second-try" }), v1.samples[1]]);
+    expect(stakes(await replacing([v1], [withHidden(requeued, [original.samples[0]])]), "score-lost")).toEqual([]);
+  });
+
+  test("a score that only a hidden member of the base had is not lost", async () => {
+    expect(stakes(await replacing([withHidden(original, v1.samples)], [original]), "score-lost")).toEqual([]);
   });
 
   test("a score is not lost while any head log has it", async () => {
@@ -208,6 +224,24 @@ describe("findings that the base already had", () => {
     const [old, added] = [original, failed].map((log) => ({ ...log, status: "started" }));
     const found = stakes(await replacing([old], [old, added], { strict: true }), "unfinished-log");
     expect(found.filter(([, severity]) => severity === "error").map(([name]) => name)).toEqual(["1.eval"]);
+  });
+
+  test("an old unpriced score does not excuse a new version of it", async () => {
+    const [before, after] = [1, 2].map((value) => monitored(original, { cost: null, value }));
+    const report = await replacing([before], [after], { strict: true });
+    expect(judgement(report, "unpriced-model")).toEqual([["error", undefined, "1", "2"]]);
+  });
+
+  test("an old conflict over a score's cost does not excuse a further change to it", async () => {
+    const replay = run("eval-p", [sample(1), sample(2)]);
+    const [first, second, third] = [0.1, 0.2, 0.9].map((cost) => monitored(original, { replay, cost }));
+    expect((await replacing([first, second], [first, second])).passed).toBe(true);
+    expect((await replacing([first, second], [first, third])).passed).toBe(false);
+  });
+
+  test("an unfinished run does not excuse another attempt that was created in the same second", async () => {
+    const [old, added] = ["eval-a", "eval-b"].map((id) => run(id, [sample(1)], { taskId: "task", status: "started" }));
+    expect((await replacing([old], [old, added], { strict: true })).passed).toBe(false);
   });
 
   test("a budget is never inherited", async () => {

@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { atLeast, exactly, problems } from "../../support/amounts.js";
-import { copy, monitored, run, sample } from "../../support/logs.js";
+import { AGENT, copy, MONITOR, monitored, run, sample } from "../../support/logs.js";
+import { withHidden, withRecord, withScores } from "../../support/stories.js";
 import { checked, stakes, withCode } from "./checked.js";
 
 const first = run("eval-a", [sample(1), sample(2, { cost: 2 })]);
@@ -76,4 +77,23 @@ test.each([
   ["kept no samples", { ...second, samples: [] }],
 ])("the merged price is a lower bound if a log %s", async (_fault, other) => {
   expect((await merging(first, other)).price).toEqual({ actual: atLeast(3), full: atLeast(6) });
+});
+
+test("an ordinary score is not a monitor for standing beside a replayed one", async () => {
+  const scored = withScores(monitored(first), { accuracy: { value: 1 } });
+  expect((await merging(scored, monitored(second), { strict: true })).passed).toBe(true);
+});
+
+test("of copies that are level, a merge could keep the one that is only a lower bound", async () => {
+  const copies = [second, withRecord(second, { actual: { [AGENT]: 4, [MONITOR]: null } })];
+  for (const [a, b] of [copies, copies.toReversed()]) expect((await merging(a, b)).price.actual).toEqual(atLeast(4));
+});
+
+test("a hidden attempt collides with nothing, and is not among the samples checked", async () => {
+  const firstTry = run("eval-b", [sample(3, { start: -5, uuid: "first-try" })]);
+  expect(await merging(first, withHidden(second, firstTry.samples))).toMatchObject({
+    passed: true,
+    checked: { samples: 3 },
+    price: { actual: exactly(7) },
+  });
 });

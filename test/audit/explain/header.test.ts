@@ -19,6 +19,8 @@ const retryShowing = (cost) =>
     stats: stats(cost),
   });
 const showing = (cost, log = original) => ({ ...log, stats: { ...log.stats, model_usage: stats(cost) } });
+const withHeader = (log, fields) => ({ ...log, eval: { ...log.eval, ...fields } });
+const replay = run("eval-r", [sample(3, { cost: 0.25, start: 30 })]);
 const merged = { ...original, samples: [...original.samples, ...shard.samples] };
 const altered = copy(monitored(original, { cost: 0 }), (each) => {
   if (each.id === 1) each.metadata.control_tower_costs.actual[AGENT] = 1.5;
@@ -73,6 +75,50 @@ test.each([
     3,
     [["samples-left-out", -2, "run.eval"]],
   ],
+  [
+    "a repeat, whose score is not also an added one",
+    monitored({ ...shard, samples: [...shard.samples, ...shard.samples] }),
+    {},
+    4,
+    [
+      ["added-scores", 0.1],
+      ["repeated-samples", 4.1],
+    ],
+  ],
+  [
+    "what a score states, though its replay cost more",
+    monitored(shard, { replay }),
+    { "replay.eval": replay },
+    4,
+    [["added-scores", 0.1]],
+  ],
+  [
+    "a hidden attempt, if the stats cover every shard",
+    hiding(firstTry, showing(7.5, merged)),
+    {},
+    7.5,
+    [["failed-attempts", -0.5, "log.eval"]],
+  ],
+  [
+    "a hidden attempt and another shard together",
+    hiding(firstTry, showing(3.5, merged)),
+    {},
+    3.5,
+    [
+      ["other-shards", 4, "log.eval"],
+      ["failed-attempts", -0.5, "log.eval"],
+    ],
+  ],
+  [
+    "usage carried forward from an attempt that was created in the same second",
+    withHeader(retryShowing(3.5), { created: failed.eval.created }),
+    { "failed.eval": failed },
+    3.5,
+    [
+      ["carried-forward", -1.5, "failed.eval"],
+      ["reused-samples", 1, "failed.eval"],
+    ],
+  ],
   ["rounding, up to a millionth", showing(3.000001), {}, 3.000001, [["rounding", -0.000001]]],
 ])("the header differs from the price by %s", async (_cause, log, evidence, shown, lines) => {
   expect(await headerOf(log, evidence)).toMatchObject({ amount: exactly(shown), lines, unexplained: exactly(0) });
@@ -92,6 +138,13 @@ test.each([
     -4,
   ],
   [
+    "a gap that only another log with no task id would close",
+    withHeader(showing(7), { task_id: undefined }),
+    { "shard.eval": withHeader(shard, { task_id: undefined }) },
+    [],
+    -4,
+  ],
+  [
     "a gap that only a later attempt's header would close",
     showing(3.5, failed),
     { "retry.eval": retryShowing(2) },
@@ -105,6 +158,7 @@ test.each([
 test.each([
   ["has tokens and no amount", showing(undefined), unknown, 110],
   ["has no usage, though samples do", run("eval-a", [sample(1)], { stats: {} }), unknown, 0],
+  ["has no usage, though one sample does", run("e", [sample(1), sample(2, { cost: {} })], { stats: {} }), unknown, 0],
   ["has an amount, and the price is unknown", showing(3, run("eval-a", [sample(1, { cost: null })])), exactly(3), 110],
 ])("nothing is reconciled if the header %s", async (_case, log, amount, tokens) => {
   expect(await headerOf(log)).toEqual({ amount, tokens, lines: [], unexplained: unknown });

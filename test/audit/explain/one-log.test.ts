@@ -4,6 +4,7 @@ import { explain } from "../../../src/index.js";
 import { atLeast, exactly, problems, unknown } from "../../support/amounts.js";
 import { folderOf } from "../../support/folder.js";
 import { AGENT, copy, MONITOR, monitored, replayScore, run, sample, scoring } from "../../support/logs.js";
+import { verdict, withScores } from "../../support/stories.js";
 import { explained, names, walk } from "./explained.js";
 
 // Sample 2 failed and was run again. The retry was then judged twice by one monitor and once by another.
@@ -92,6 +93,13 @@ describe("from price to spend", () => {
     expect(problems(report)).toContain("cost-conflict");
   });
 
+  test("a correction to a score is on that score's line", async () => {
+    const original = run("eval-a", [sample(1)]);
+    const stripped = withScores(original, { monitor_action: verdict() });
+    const { lines } = await explained({ "v1.eval": monitored(original), "stripped.eval": stripped }, "stripped.eval");
+    expect(lines).toMatchObject([{ cause: "corrections", score: "monitor_action", amount: { usd: 0.1 } }]);
+  });
+
   test("a missing earlier attempt makes the spend a lower bound, and says why", async () => {
     const report = await explained({ "retry.eval": retry }, "retry.eval");
     expect(report).toMatchObject({ from: exactly(3), to: atLeast(3), lines: [] });
@@ -134,6 +142,11 @@ describe("staleness", () => {
   ])("by %s, whether %s is stale is %s", async (proof, name, stale, order, usd) => {
     const report = await explained(shownBy[proof], name);
     expect(report).toMatchObject({ stale, lines: [{ cause: "superseded", order, amount: exactly(usd) }] });
+  });
+
+  test("one later version makes a log stale, whatever other lines it has", async () => {
+    const files = { ...shownBy.times, "other.eval": monitored(original, { name: "monitor_cot" }) };
+    expect((await explained(files, "old.eval")).stale).toBe(true);
   });
 
   test("file names never make a log stale", async () => {
@@ -200,6 +213,22 @@ describe("other ways of counting", () => {
       ...figures,
       "headers-added-up": 13.5,
     });
+  });
+
+  const original = run("eval-a", [sample(1)], { taskId: "task" });
+  const countOf = async (wanted, files) =>
+    (await explained(files, "log.eval")).other_counts.find(({ way }) => way === wanted).amount;
+
+  test("the files add up to a lower bound if another attempt kept no samples", async () => {
+    const bare = { ...run("eval-b", [sample(1)], { taskId: "task" }), samples: [] };
+    expect(await countOf("files-added-up", { "log.eval": original, "bare.eval": bare })).toEqual(atLeast(1));
+  });
+
+  test("the current scores leave out a replaced replay that has a log of its own", async () => {
+    const replay = run("eval-r", [sample(1, { cost: 0.25, start: 30 })]);
+    const replaced = monitored(original, { replay, cost: 0.25 });
+    const files = { "log.eval": monitored(original), "old.eval": replaced, "replay.eval": replay };
+    expect(await countOf("current-scores-alone", files)).toEqual(exactly(1.1));
   });
 });
 

@@ -1,7 +1,8 @@
 import fc from "fast-check";
-import { expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { exactly, unknown } from "../../support/amounts.js";
 import { AGENT, copy, MONITOR, monitored, replayScore, run, sample, scoring } from "../../support/logs.js";
+import { withHidden, withScores } from "../../support/stories.js";
 import { explained, names, walk } from "./explained.js";
 
 const original = run("eval-a", [sample(1), sample(2, { cost: 2 })]);
@@ -84,6 +85,60 @@ test("a new sample that is held twice is added once and repeated once", async ()
   expect(walk(await compared(holding(original, 0), holding(original, 0, 1, 1)))).toEqual([
     ["sample-added", 2],
     ["sample-repeated", 2],
+  ]);
+});
+
+describe("where the first log holds a sample twice, with different scores", () => {
+  const [cheap, dear, dearest] = [0.1, 0.2, 0.4].map((cost) => holding(monitored(original, { cost }), 0));
+  const twice = { ...original, samples: [...cheap.samples, ...dear.samples] };
+
+  test("the copy that the other log holds too is unchanged", async () => {
+    expect(walk(await compared(twice, dear))).toEqual([["sample-repeated", -1.1]]);
+  });
+
+  test("and if it holds neither, the second copy is the repeat", async () => {
+    expect(walk(await compared(twice, dearest))).toEqual([
+      ["sample-repeated", -1.2],
+      ["score-replaced", 0.3],
+    ]);
+  });
+});
+
+test("a hidden member is no part of a price, so the sample that it repeats is added or removed", async () => {
+  const requeued = run("eval-a", [sample(1, { cost: 4, start: 9, uuid: "second-try" })]);
+  const files = { "first.eval": holding(original, 0), "second.eval": withHidden(requeued, [original.samples[0]]) };
+  expect(walk(await explained(files, "first.eval", { other: "second.eval" }))).toEqual([
+    ["sample-added", 4],
+    ["sample-removed", -1],
+  ]);
+  expect(walk(await explained(files, "second.eval", { other: "first.eval" }))).toEqual([
+    ["sample-added", 1],
+    ["sample-removed", -4],
+  ]);
+});
+
+test("a live monitor's score that lost its events can be replaced by a replay, in no known order", async () => {
+  const live = { value: 1, metadata: { cost_usd: 0.05, full_cost_usd: 0.1 } };
+  const files = {
+    "run.eval": withScores(original, { monitor_action: live }, scoring(0, "monitor_action", live)),
+    "bare.eval": withScores(original, { monitor_action: live }),
+    "judged.eval": judged,
+  };
+  for (const [from, other, usd] of [
+    ["bare.eval", "judged.eval", 0.1],
+    ["judged.eval", "bare.eval", -0.1],
+  ]) {
+    const { lines } = await explained(files, from, { other, estimate: true });
+    expect(lines).toMatchObject([{ cause: "score-replaced", amount: exactly(usd), order: null }]);
+  }
+});
+
+test("two different logs that kept no samples do not cancel", async () => {
+  const [from, to] = [original, run("eval-b", [sample(1)])].map((log) => ({ ...log, samples: [] }));
+  const { lines } = await compared(from, to);
+  expect(lines.map(({ cause, amount, paths }) => [cause, amount, ...names(paths)])).toEqual([
+    ["sample-added", unknown, "to.json"],
+    ["sample-removed", unknown, "from.json"],
   ]);
 });
 
