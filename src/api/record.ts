@@ -26,7 +26,7 @@ export async function record(paths: string | readonly string[], options: RecordO
   const outcomes = await readSources(sources, settings, async ({ location, version }, open): Promise<Outcome> => {
     if (version !== null && ledger.has(location, version)) return "unchanged";
     // Taken before the read, so that a slow process never passes an older state off as the newest.
-    const recordedAt = new Date().toISOString();
+    const recordedAt = ledger.nextTime(location);
     const state = await open(async (file) => {
       const fingerprint = version ?? (await file.fingerprint());
       return ledger.has(location, fingerprint) ? null : { fingerprint, facts: await file.facts() };

@@ -25,7 +25,8 @@ export type Entry = z.infer<typeof Entry>;
 export interface EntryName {
   name: string;
   location: string;
-  time: string;
+  /** In milliseconds. */
+  time: number;
   fingerprint: string;
 }
 
@@ -39,8 +40,9 @@ export function nameFor({ location, recordedAt, fingerprint }: Entry): string {
 }
 
 export function parseName(name: string): EntryName | null {
-  const [, location, time, fingerprint] = NAME.exec(name) ?? [];
-  return location && time && fingerprint ? { name, location, time, fingerprint } : null;
+  const [, location, stamp = "", fingerprint] = NAME.exec(name) ?? [];
+  const time = Date.parse(stamp.replace(/(....)(..)(..)T(..)(..)(..)/, "$1-$2-$3T$4:$5:$6."));
+  return location && fingerprint && !Number.isNaN(time) ? { name, location, time, fingerprint } : null;
 }
 
 export function encodeEntry(entry: Entry): Buffer {

@@ -70,9 +70,14 @@ export class LedgerWriter {
     this.#known = groupBy(names.sort(by((entry) => entry.time)).reverse(), (entry) => entry.location);
   }
 
+  /** Now, or just after the location's newest entry if the clock has not passed it, since time orders the states. */
+  nextTime(location: string): string {
+    return new Date(Math.max(Date.now(), (this.#newestOf(location)?.time ?? 0) + 1)).toISOString();
+  }
+
   /** Whether the location's newest entry is this state, and is whole. */
   has(location: string, fingerprint: string): boolean {
-    const newest = this.#known.get(shortHash(location))?.[0];
+    const newest = this.#newestOf(location);
     if (newest?.fingerprint !== shortHash(fingerprint)) return false;
     try {
       unpackEntry(readFileSync(join(this.#folder, newest.name)));
@@ -92,5 +97,9 @@ export class LedgerWriter {
       rmSync(draft, { force: true });
       throw cannotWrite(this.#folder, error);
     }
+  }
+
+  #newestOf(location: string): EntryName | undefined {
+    return this.#known.get(shortHash(location))?.[0];
   }
 }

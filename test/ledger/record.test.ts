@@ -72,6 +72,20 @@ test("a log that goes back to an earlier state is in that state again", async ()
   expect((await audit([], { ledger })).logs).toMatchObject([{ samples: 1, price: { actual: exactly(1) } }]);
 });
 
+test.each([
+  ["stands still", 0],
+  ["is set back", -60_000],
+])("the state that was recorded last is the log, though the clock %s", async (_title, step) => {
+  onTestFinished(() => vi.useRealTimers());
+  const { ledger, record } = project();
+  for (const cost of [1, 2, 3, 4, 5]) {
+    vi.setSystemTime(Date.UTC(2026, 9, 2) + cost * step);
+    await record({ "run.eval": monitored(LOG, { cost }) });
+    expect((await audit([], { ledger })).logs).toMatchObject([{ price: { actual: exactly(1 + cost) } }]);
+    expect((await record()).recorded).toEqual([]);
+  }
+});
+
 test("a log has one location, from whichever folder it is named", () => {
   const root = folderOf({ "logs/run.eval": LOG });
   expect(cli(root, ["record", "logs", "--ledger", "ledger"]).stdout).toContain("Recorded 1 log");
