@@ -43,7 +43,7 @@ export function addAudit(cli: Argv): void {
         .options({ format: choice("format", FORMATS, "How to write the report"), ...EVIDENCE_OPTIONS })
         .example("$0 logs", "Audit a folder")
         .example("$0 v3.eval --sources logs", "Audit one copy with evidence")
-        .example("$0 --format html --output a.html", "Make a page to send"),
+        .example("$0 logs --format html > a.html", "Make a page to send"),
     (argv) =>
       run("audit", argv, async (context) => {
         const inquiry = await auditInquiry(context.paths, context.options);
