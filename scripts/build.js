@@ -3,6 +3,7 @@
 import { execFileSync } from "node:child_process";
 import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import binaryen from "assemblyscript/binaryen";
 import { build } from "esbuild";
 
 /** Loaded late and seldom, so bundling them would gain nothing. The rest are bundled, which halves the start-up. */
@@ -26,6 +27,14 @@ runTool(
   ...["--outFile", "dist/scanner.wasm", "-O3", "--runtime", "stub", "--enable", "simd"],
   ...["--uncheckedBehavior", "always", "--noAssert", "--use", "abort="],
 );
+// The scanner is many small functions. Neither asc nor V8 inlines enough of them.
+const scanner = binaryen.readBinary(readFileSync("dist/scanner.wasm"));
+scanner.setFeatures(binaryen.Features.SIMD128 | binaryen.Features.BulkMemory | binaryen.Features.BulkMemoryOpt);
+binaryen.setAlwaysInlineMaxSize(400);
+binaryen.setOptimizeLevel(3);
+binaryen.setShrinkLevel(0);
+scanner.optimize();
+writeFileSync("dist/scanner.wasm", scanner.emitBinary());
 
 const { metafile } = await build({
   entryPoints: { index: "src/index.ts", cli: "src/cli/main.ts", worker: "src/reading/worker.ts" },

@@ -32,7 +32,7 @@ function endOf(member: Member): number {
 }
 
 /** Splits the pieces into runs of neighbours, each fetched at once and decoded on one thread. */
-function planRuns(pieces: readonly Piece[], blockBytes: number): (Task & { kind: "pieces"; start: number })[] {
+function planRuns(pieces: readonly Piece[], blockBytes: number): (Task & { kind: "pieces" })[] {
   const runs: ReturnType<typeof planRuns> = [];
   for (const piece of pieces) {
     const { offset } = piece.members[0];
@@ -84,8 +84,9 @@ function openJson(source: Source, read: ReadRange, size: number): LogFile {
     },
     async read(pool, onBytes) {
       pool.expect(size);
-      const reading = await pool.run({ kind: "json", end: size, blockBytes: source.blockBytes }, (start, end) =>
-        read(start, end).finally(() => onBytes(end - start)),
+      const reading = await pool.run(
+        { kind: "json", start: 0, end: size, blockBytes: source.blockBytes },
+        (start, end) => read(start, end).finally(() => onBytes(end - start)),
       );
       if (reading.kind === "log") return reading.facts;
       if (reading.kind === "not JSON" && (source.isNamed || isTimestamped(source.label))) {

@@ -3,11 +3,10 @@ import type { Task, TaskResult } from "./task.js";
 /** Each thread runs this many tasks at once, one in each lane. */
 export const LANES_PER_THREAD = 2;
 
-export type ToWorker = { lane: number } & (
-  | { kind: "task"; task: Task }
-  | { kind: "bytes"; bytes: Uint8Array }
-  | { kind: "unreadable"; message: string }
-);
+/** A task comes with its first block, so that a worker need not wait for a busy main thread. */
+export type WithRange = { kind: "task"; lane: number; task: Task } | { kind: "bytes"; lane: number };
+
+export type ToWorker = (WithRange & { bytes: Uint8Array }) | { kind: "unreadable"; lane: number; message: string };
 
 export type FromWorker =
   | { kind: "ready" }

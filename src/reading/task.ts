@@ -7,8 +7,11 @@ import { KIB } from "../limits.js";
 import { Scanner } from "../scanner/scanner.js";
 import { chunksOf, type ReadRange, readingAhead } from "../storage/source.js";
 
-/** Work that any thread can do, given the file's bytes up to `end`. */
-export type Task = { blockBytes: number; end: number } & ({ kind: "json" } | { kind: "pieces"; pieces: Piece[] });
+/** Work that any thread can do, given the file's bytes from `start` up to `end`. */
+export type Task = { blockBytes: number; start: number; end: number } & (
+  | { kind: "json" }
+  | { kind: "pieces"; pieces: Piece[] }
+);
 
 export type TaskResult = JsonReading | ({ kind: "pieces" } & PieceFacts);
 

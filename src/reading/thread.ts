@@ -2,7 +2,7 @@ import { createRequire } from "node:module";
 import { Worker } from "node:worker_threads";
 import { messageOf, Unreadable } from "../failures.js";
 import type { ReadRange } from "../storage/source.js";
-import { type FromWorker, LANES_PER_THREAD, type ToWorker } from "./messages.js";
+import { type FromWorker, LANES_PER_THREAD, type ToWorker, type WithRange } from "./messages.js";
 import type { Task, TaskResult } from "./task.js";
 
 /** Somewhere that one task at a time can run. */
@@ -27,7 +27,7 @@ export class WorkerThread {
   constructor(onReady: (lanes: Lane[]) => void) {
     this.#worker.on("message", (message: FromWorker) => {
       if (message.kind === "ready") onReady(Array.from({ length: LANES_PER_THREAD }, (_, lane) => this.#lane(lane)));
-      else if (message.kind === "read") void this.#sendBytes(message.lane, message.start, message.end);
+      else if (message.kind === "read") this.#answer(message.lane, message.start, message.end);
       else if (message.kind === "done") this.#running.get(message.lane)?.resolve(message.result);
       else this.#running.get(message.lane)?.reject(new Unreadable(message.message));
     });
@@ -45,23 +45,22 @@ export class WorkerThread {
       run: (task, read) =>
         new Promise((resolve, reject) => {
           this.#running.set(lane, { read, resolve, reject });
-          this.#send({ kind: "task", lane, task });
+          const end = Math.min(task.end, task.start + task.blockBytes);
+          this.#sendRange({ kind: "task", lane, task }, task.start, end).catch(reject);
         }),
     };
   }
 
-  async #sendBytes(lane: number, start: number, end: number): Promise<void> {
-    try {
-      // The copy is the one that a message would make anyway, and it leaves out the rest of a larger block.
-      const bytes = new Uint8Array((await this.#running.get(lane)?.read(start, end)) ?? []);
-      this.#send({ kind: "bytes", lane, bytes }, [bytes.buffer]);
-    } catch (error) {
-      this.#send({ kind: "unreadable", lane, message: messageOf(error) });
-    }
+  #answer(lane: number, start: number, end: number): void {
+    this.#sendRange({ kind: "bytes", lane }, start, end).catch((error: unknown) =>
+      this.#worker.postMessage({ kind: "unreadable", lane, message: messageOf(error) } satisfies ToWorker),
+    );
   }
 
-  #send(message: ToWorker, transfer: ArrayBuffer[] = []): void {
-    this.#worker.postMessage(message, transfer);
+  async #sendRange(message: WithRange, start: number, end: number): Promise<void> {
+    // The copy is the one that a message would make anyway, and it leaves out the rest of a larger block.
+    const bytes = new Uint8Array((await this.#running.get(message.lane)?.read(start, end)) ?? []);
+    this.#worker.postMessage({ ...message, bytes } satisfies ToWorker, [bytes.buffer]);
   }
 
   #die(cause: string): void {

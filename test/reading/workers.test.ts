@@ -12,7 +12,7 @@ import { folderOf, save } from "../support/folder.js";
 import { call, monitored, run, sample } from "../support/logs.js";
 
 /** The workers are real. A test may give them another script, or step in when one is sent a message. */
-const threads = vi.hoisted(() => ({ started: [], engaged: [], script: undefined, onSend: undefined }));
+const threads = vi.hoisted(() => ({ started: [], script: undefined, onSend: undefined, hold: undefined }));
 
 vi.mock("node:worker_threads", async (original) => {
   const real = await original();
@@ -21,30 +21,37 @@ vi.mock("node:worker_threads", async (original) => {
       super(threads.script ?? path, { ...options, eval: threads.script !== undefined });
       this.exited = new Promise((resolve) => this.once("exit", resolve));
       threads.started.push(this);
-      threads.engaged.push(Promise.race([this.exited, new Promise((resolve) => this.once("given a task", resolve))]));
+      this.once("exit", threads.hold?.release ?? (() => undefined));
     }
 
     postMessage(message, transfer) {
-      if (message.kind === "task") this.emit("given a task");
+      if (message.kind === "task") threads.hold?.release();
       if (threads.onSend?.(this, message) === undefined) super.postMessage(message, transfer);
     }
   }
   return { ...real, Worker };
 });
 
-// The main thread waits until a worker has a task. Otherwise it might finish the job before any had started.
 vi.mock("../../src/reading/task.js", async (original) => {
   const real = await original();
   async function runTask(...task) {
-    if (threads.engaged.length > 0) await Promise.race(threads.engaged);
+    await threads.hold?.released;
     return real.runTask(...task);
   }
   return { ...real, runTask };
 });
 
 beforeEach(() => {
-  Object.assign(threads, { started: [], engaged: [], script: undefined, onSend: undefined });
+  Object.assign(threads, { started: [], script: undefined, onSend: undefined, hold: undefined });
 });
+
+/** The main thread waits until a worker has a task, or has died. Otherwise it might finish before any had started. */
+function sharing(command, paths, jobs) {
+  const hold = {};
+  hold.released = new Promise((release) => Object.assign(hold, { release }));
+  threads.hold = hold;
+  return command(paths, { jobs });
+}
 
 /** Thirteen samples of 1 MiB, each of which cost $1 and $0.10 to monitor. */
 function largeLog(evalId) {
@@ -76,12 +83,19 @@ test("a small job starts no worker, however many are allowed", async () => {
 test.each([audit, lineage])("a large job gives one report with any number of threads: %o", async (command) => {
   const alone = await command(large, { jobs: 1 });
   expect(threads.started).toHaveLength(0);
-  expect(await command(large, { jobs: 2 })).toEqual(alone);
+  expect(await sharing(command, large, 2)).toEqual(alone);
   expect(threads.started).toHaveLength(1);
-  threads.engaged = [];
-  expect(await command(large, { jobs: 8 })).toEqual(alone);
+  expect(await sharing(command, large, 8)).toEqual(alone);
   // 52 MiB is work for two, and none outlives its call.
   expect(await Promise.all(threads.started.map((worker) => worker.exited))).toHaveLength(1 + 2);
+});
+
+test("a worker asks for the rest of a log that is larger than its first block", async () => {
+  const sent = new Set();
+  threads.onSend = (_worker, { kind }) => void sent.add(kind);
+  const folder = folderOf(Object.fromEntries(["a", "b", "c"].map((id) => [`${id}.json`, largeLog(id)])));
+  expect((await sharing(audit, folder, 2)).spend.actual).toEqual(exactly(42.9));
+  expect(sent).toEqual(new Set(["task", "bytes"]));
 });
 
 test("the command prints the same bytes for any --jobs, and exits", () => {
@@ -96,23 +110,24 @@ test("the first damage in a file is the one reported, whichever thread meets it"
   const paths = [folderOf({ "damaged.eval": bytes }), large];
   const alone = await audit(paths, { jobs: 1 });
   expect(alone.findings[0].message).toContain("samples/5_epoch_1.json fails its checksum");
-  expect(await audit(paths, { jobs: 2 })).toEqual(alone);
+  expect(await sharing(audit, paths, 2)).toEqual(alone);
 });
 
 describe("a worker that dies", () => {
-  const THROWS_ON_A_TASK = `
+  const answering = (statement) => `
     const { parentPort } = require("node:worker_threads");
-    parentPort.on("message", () => { throw new Error("out of memory"); });
+    parentPort.on("message", ({ lane }) => { ${statement} });
     parentPort.postMessage({ kind: "ready" });`;
   const stopOn = (kind) => (worker, message) => (message.kind === kind ? worker.terminate() : undefined);
+  const asksForBytes = answering('parentPort.postMessage({ kind: "read", lane, start: 0, end: 1 });');
 
   test.each([
     ["as it gets a task", { onSend: stopOn("task") }],
-    ["while it waits for bytes", { onSend: stopOn("bytes") }],
-    ["of an exception", { script: THROWS_ON_A_TASK }],
+    ["while it waits for bytes", { script: asksForBytes, onSend: stopOn("bytes") }],
+    ["of an exception", { script: answering('throw new Error("out of memory");') }],
   ])("%s fails its logs by name, and the others still count", async (_when, fate) => {
     Object.assign(threads, fate);
-    const { findings, logs, spend } = await audit(large, { jobs: 2 });
+    const { findings, logs, spend } = await sharing(audit, large, 2);
     const failures = findings.filter(({ code }) => code === "unreadable-log");
     expect(failures.length).toBeOneOf([1, 2]);
     for (const { message } of failures) expect(message).toMatch(/worker thread died.*--jobs 1/);
@@ -122,7 +137,7 @@ describe("a worker that dies", () => {
 
   test("before it is ready costs nothing: the main thread does the work", async () => {
     threads.script = 'throw new Error("cannot start")';
-    expect((await audit(large, { jobs: 2 })).spend.actual).toEqual(exactly(57.2));
+    expect((await sharing(audit, large, 2)).spend.actual).toEqual(exactly(57.2));
     expect(threads.started).toHaveLength(1);
   });
 });

@@ -2,7 +2,7 @@
 
 import { keepByte, keepBytes, keepText, keptLength, keptStart, reserve, rewind } from "./kept";
 import { Selection, selectField } from "./selections";
-import { BACKSLASH, bareEnd, isNumber, isSpace, isWord, QUOTE, textEnd } from "./tokens";
+import { BACKSLASH, bareEnd, isNumber, isWord, QUOTE, spaceEnd, textEnd } from "./tokens";
 
 export { keptLength, keptStart } from "./kept";
 export { addField, newSelection, setItems } from "./selections";
@@ -44,6 +44,8 @@ class Container {
 let input: usize = 0;
 let containers = new StaticArray<Container>(0);
 let depth = 0;
+/** The innermost one that is open. */
+let container = new Container();
 let expect = Expect.Value;
 /** What to keep of the value at hand. Null passes over it. */
 let selected: Selection | null = null;
@@ -61,6 +63,7 @@ export function allocate(inputBytes: usize, deepest: i32): usize {
 
 export function begin(root: Selection): void {
   depth = 0;
+  container = containers[0];
   expect = Expect.Value;
   selected = root;
   rewind(0);
@@ -76,67 +79,111 @@ export function scan(length: usize, isLast: bool): usize {
   store<u8>(end, 0);
   reserve((length + 2) * MOST_GROWTH);
   let at = input;
-  while (at < end) {
-    if (expect === Expect.RestOfValue || expect === Expect.RestOfKey) {
-      const stop = textEnd(at);
-      const closed = load<u8>(stop) === QUOTE;
-      const isKept = expect === Expect.RestOfKey ? containers[depth].selection !== null : selected !== null;
-      if (isKept) keepBytes(at, closed ? stop + 1 : stop);
-      if (!closed) {
-        const cutShort = stop === end || (load<u8>(stop) === BACKSLASH && end - stop < LONGEST_ESCAPE);
-        if (!cutShort) failSyntax(stop - input);
-        return stop - input;
-      }
-      at = stop + 1;
-      if (expect === Expect.RestOfKey) endKey();
-      else endValue();
-      continue;
-    }
-    const byte = load<u8>(at);
-    if (isSpace(byte) || takePunctuation(byte)) {
-      at++;
-      continue;
-    }
-    if (expect !== Expect.Value && expect !== Expect.ValueOrClose) failSyntax(at - input);
-    const stop = bareEnd(at);
-    if (stop === end && !isLast) break;
-    takeBareValue(at, stop);
-    at = stop;
-  }
+  let before = at;
+  // Each step takes a token if it is there. In the order of the grammar, one turn takes a whole member.
+  do {
+    before = at;
+    if (expect === Expect.Key || expect === Expect.KeyOrClose) at = takeKeyStart(spaceEnd(at));
+    if (expect === Expect.RestOfKey) at = takeRestOfKey(at);
+    if (expect === Expect.Colon) at = takeColon(spaceEnd(at));
+    if (expect === Expect.Value || expect === Expect.ValueOrClose) at = takeValueStart(spaceEnd(at), isLast ? 0 : end);
+    if (expect === Expect.RestOfValue) at = takeRestOfString(at);
+    if (expect === Expect.CommaOrClose) at = takeComma(spaceEnd(at));
+    if (mayClose()) at = takeCloser(at);
+  } while (at !== before);
+  if (expect === Expect.Nothing) at = spaceEnd(at);
+  if (at < end && !isCutShort(at, end)) failSyntax(at - input);
   return at - input;
 }
 
-/** Takes a byte that is a token by itself or that opens a string, if the grammar allows it here. */
-function takePunctuation(byte: u8): bool {
-  const container = containers[depth];
-  switch (expect) {
-    case Expect.Colon:
-      if (byte !== COLON) return false;
-      if (selected) keepByte(COLON);
-      expect = Expect.Value;
-      return true;
-    case Expect.CommaOrClose:
-      if (byte !== COMMA) break;
-      expect = container.closer === CLOSE_OBJECT ? Expect.Key : Expect.Value;
-      if (container.closer === CLOSE_ARRAY) selectItem(container);
-      return true;
-    case Expect.Key:
-    case Expect.KeyOrClose:
-      if (byte !== QUOTE) break;
-      beginKey(container);
-      return true;
-    case Expect.Value:
-    case Expect.ValueOrClose:
-      if (byte === QUOTE) beginString();
-      else if (byte === OPEN_OBJECT) open(byte, CLOSE_OBJECT, Expect.KeyOrClose);
-      else if (byte === OPEN_ARRAY) open(byte, CLOSE_ARRAY, Expect.ValueOrClose);
-      else break;
-      return true;
+function isCutShort(at: usize, end: usize): bool {
+  if (expect === Expect.Value || expect === Expect.ValueOrClose) return bareEnd(at) === end;
+  const isInText = expect === Expect.RestOfKey || expect === Expect.RestOfValue;
+  return isInText && load<u8>(at) === BACKSLASH && end - at < LONGEST_ESCAPE;
+}
+
+/** A key is kept until it has ended and can be judged, since it may span chunks. */
+function takeKeyStart(at: usize): usize {
+  if (load<u8>(at) !== QUOTE) return at;
+  expect = Expect.RestOfKey;
+  if (container.selection) {
+    memberFrom = keptLength();
+    separate();
+    keyFrom = keptLength();
+    keepByte(QUOTE);
   }
-  const mayClose = expect === Expect.CommaOrClose || expect === Expect.KeyOrClose || expect === Expect.ValueOrClose;
-  if (!mayClose || byte !== container.closer) return false;
-  close(container);
-  return true;
+  return at + 1;
+}
+
+function takeRestOfKey(at: usize): usize {
+  const object = container.selection;
+  const stop = textEnd(at);
+  if (object) keepBytes(at, stop);
+  if (load<u8>(stop) !== QUOTE) return stop;
+  expect = Expect.Colon;
+  selected = null;
+  if (object) {
+    keepByte(QUOTE);
+    selected = selectField(object, keptStart() + keyFrom, keptStart() + keptLength());
+    if (!selected) rewind(memberFrom);
+  }
+  return stop + 1;
+}
+
+function takeColon(at: usize): usize {
+  if (load<u8>(at) !== COLON) return at;
+  if (selected) keepByte(COLON);
+  expect = Expect.Value;
+  return at + 1;
+}
+
+/** A number or a word that reaches `openEnd` may go on in the next chunk. */
+function takeValueStart(at: usize, openEnd: usize): usize {
+  const byte = load<u8>(at);
+  if (byte === QUOTE) {
+    if (selected) keepByte(QUOTE);
+    expect = Expect.RestOfValue;
+    return at + 1;
+  }
+  if (byte === OPEN_OBJECT || byte === OPEN_ARRAY) {
+    open(byte);
+    return at + 1;
+  }
+  const stop = bareEnd(at);
+  if (stop === at || stop === openEnd) return at;
+  takeBareValue(at, stop);
+  return stop;
+}
+
+function takeRestOfString(at: usize): usize {
+  const stop = textEnd(at);
+  if (selected) keepBytes(at, stop);
+  if (load<u8>(stop) !== QUOTE) return stop;
+  if (selected) keepByte(QUOTE);
+  endValue();
+  return stop + 1;
+}
+
+function takeComma(at: usize): usize {
+  if (load<u8>(at) !== COMMA) return at;
+  expect = container.closer === CLOSE_OBJECT ? Expect.Key : Expect.Value;
+  if (container.closer === CLOSE_ARRAY) selectItem();
+  return at + 1;
+}
+
+function mayClose(): bool {
+  return expect === Expect.CommaOrClose || expect === Expect.KeyOrClose || expect === Expect.ValueOrClose;
+}
+
+function takeCloser(at: usize): usize {
+  if (load<u8>(at) !== container.closer) return at;
+  if (container.selection) {
+    handOver(true);
+    keepByte(container.closer);
+  }
+  container = containers[--depth];
+  endValue();
+  return at + 1;
 }
 
 function takeBareValue(start: usize, end: usize): void {
@@ -157,71 +204,40 @@ function takeBareValue(start: usize, end: usize): void {
   endValue();
 }
 
-function beginString(): void {
-  if (selected) keepByte(QUOTE);
-  expect = Expect.RestOfValue;
-}
-
-function separate(container: Container): void {
+function separate(): void {
   if (keptLength() > container.keptFrom + 1) keepByte(COMMA);
 }
 
-/** A key is kept until it has ended and can be judged, since it may span chunks. */
-function beginKey(object: Container): void {
-  expect = Expect.RestOfKey;
-  if (!object.selection) return;
-  memberFrom = keptLength();
-  separate(object);
-  keyFrom = keptLength();
-  keepByte(QUOTE);
+function selectItem(): void {
+  const array = container.selection;
+  selected = array ? array.items : null;
+  if (selected) separate();
 }
 
-function endKey(): void {
-  const object = containers[depth].selection;
-  expect = Expect.Colon;
-  selected = object ? selectField(object, keptStart() + keyFrom, keptStart() + keptLength()) : null;
-  if (object && !selected) rewind(memberFrom);
-}
-
-function selectItem(array: Container): void {
-  const selection = array.selection;
-  selected = selection ? selection.items : null;
-  if (selected) separate(array);
-}
-
-function open(opener: u8, closer: u8, next: Expect): void {
+function open(opener: u8): void {
   if (++depth === containers.length) failNesting();
-  const container = containers[depth];
-  container.closer = closer;
+  container = containers[depth];
+  container.closer = opener === OPEN_ARRAY ? CLOSE_ARRAY : CLOSE_OBJECT;
   container.selection = selected;
   container.keptFrom = keptLength();
   if (selected) keepByte(opener);
-  if (closer === CLOSE_ARRAY) selectItem(container);
-  expect = next;
-}
-
-function close(container: Container): void {
-  if (container.selection) {
-    handOver(container, true);
-    keepByte(container.closer);
-  }
-  depth--;
-  endValue();
+  if (opener === OPEN_ARRAY) selectItem();
+  expect = opener === OPEN_ARRAY ? Expect.ValueOrClose : Expect.KeyOrClose;
 }
 
 function endValue(): void {
   expect = depth === 0 ? Expect.Nothing : Expect.CommaOrClose;
-  if (containers[depth].closer === CLOSE_ARRAY) handOver(containers[depth], false);
+  if (container.closer === CLOSE_ARRAY) handOver(false);
 }
 
 /** Gives the host a batched array's items so far, and forgets them. */
-function handOver(array: Container, isLast: bool): void {
-  const selection = array.selection;
-  if (!selection || selection.batchBytes === 0 || array.closer !== CLOSE_ARRAY) return;
-  const bytes = keptLength() - array.keptFrom - 1;
+function handOver(isLast: bool): void {
+  const selection = container.selection;
+  if (!selection || selection.batchBytes === 0 || container.closer !== CLOSE_ARRAY) return;
+  const bytes = keptLength() - container.keptFrom - 1;
   const enough: usize = isLast ? 1 : selection.batchBytes;
   if (enough > bytes) return;
   keepByte(CLOSE_ARRAY);
-  takeBatch(selection, keptStart() + array.keptFrom, keptStart() + keptLength());
-  rewind(array.keptFrom + 1);
+  takeBatch(selection, keptStart() + container.keptFrom, keptStart() + keptLength());
+  rewind(container.keptFrom + 1);
 }

@@ -16,8 +16,14 @@ const SHORT_ESCAPES = '"\\/bfnrt';
 const isShortEscape = new StaticArray<bool>(256);
 for (let i = 0; i < SHORT_ESCAPES.length; i++) isShortEscape[SHORT_ESCAPES.charCodeAt(i)] = true;
 
-export function isSpace(byte: u8): bool {
-  return byte === SPACE || byte === 0x0a || byte === 0x0d || byte === 0x09;
+function isSpace(byte: u8): bool {
+  return byte <= SPACE && (byte === SPACE || byte === 0x0a || byte === 0x0d || byte === 0x09);
+}
+
+export function spaceEnd(start: usize): usize {
+  let at = start;
+  while (isSpace(load<u8>(at))) at++;
+  return at;
 }
 
 function isDigit(byte: u8): bool {
