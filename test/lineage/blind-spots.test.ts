@@ -76,3 +76,26 @@ describe("counted twice, and pointed out with the dollars at stake:", () => {
     expect(await pointedOut({ x: naming("r", 1), y: naming("s", 2) })).toEqual([]);
   });
 });
+
+describe("counted twice, a replay's own log that its amounts do not tie to its scores:", () => {
+  const replayOf = (evalId, cost) => run(evalId, [sample(1, { cost, start: 30 })]);
+  const two = monitored(v1, { name: "monitor1", cost: 0.2 });
+
+  test("when the replay's log was itself rescored", async () => {
+    // $1.15 was paid.
+    const rescored = monitored(replayOf("r", 0.1), { cost: 0.05 });
+    expect((await totalOf({ v1, rescored })).spend).toEqual(both(1.25));
+  });
+
+  test("when no copy has exactly the replay's scores", async () => {
+    // $1.35 was paid.
+    const three = monitored(two, { name: "monitor2", cost: 0.05 });
+    expect((await totalOf({ three, replay: replayOf("r", 0.3) })).spend).toEqual(both(1.65));
+  });
+
+  test("when another log costs exactly as much as one of those scores", async () => {
+    // $1.40 was paid.
+    const logs = { two, replay: replayOf("r", 0.3), other: replayOf("s", 0.1) };
+    expect((await totalOf(logs)).spend).toEqual(both(1.6));
+  });
+});
