@@ -80,10 +80,10 @@ export class EventReader {
   finish(): EventFacts {
     for (const { item: call, spanId } of this.#calls) {
       const place = this.#placeOf(spanId);
-      call.span ??= place.scorer;
+      call.span = place.scorer ?? call.span;
       call.isRestored = place.isRestored;
     }
-    for (const { item: event, spanId } of this.#scoreEvents) event.span ??= this.#placeOf(spanId).scorer;
+    for (const { item: event, spanId } of this.#scoreEvents) event.span = this.#placeOf(spanId).scorer ?? event.span;
     return {
       firstEventAt: this.#firstEventAt,
       scorerSpans: this.#scorerSpans,

@@ -10,7 +10,8 @@ import { readSample, SAMPLE } from "./sample.js";
 
 // One sample at a time, so that the events read since the last one are its own.
 const JSON_LOG = fields({ ...HEADER_FIELDS, samples: { items: SAMPLE, batch: { name: "samples", bytes: 1 } } });
-const STARTS_AS_A_LOG = /"eval":\{[^{}]*"task":"/;
+/** Tested on the kept fields, whose order is the file's. */
+const HAS_A_HEADER = /"eval":\{.*"(?:task|eval_id|created)":"/s;
 
 export type JsonReading =
   | { kind: "log"; facts: LogFacts }
@@ -44,7 +45,8 @@ export async function readJsonLog(chunks: AsyncIterable<Uint8Array>, scanner: Sc
     document = scanner.end();
   } catch (error) {
     if (!(error instanceof ScanError)) throw error;
-    if (STARTS_AS_A_LOG.test(scanner.keptText())) throw toUnreadable(error);
+    const hasSpent = samples.some((sample) => sample.record || sample.usage.length > 0);
+    if (hasSpent || HAS_A_HEADER.test(scanner.keptText())) throw toUnreadable(error);
     return { kind: "not JSON", message: toUnreadable(error).message };
   }
 

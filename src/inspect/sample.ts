@@ -6,12 +6,10 @@ import { fields, SCALAR, type Selection, scalars } from "../scanner/selection.js
 import { EVENTS, type EventReader } from "./events.js";
 import { Anything, entriesOf, isMapping, lenient, readAmount, readInstant, Text } from "./fields.js";
 import { readScore, SCORE, UNNAMED_SCORE } from "./score.js";
-import { readUsageByModel, USAGE_BY_MODEL } from "./usage.js";
-
-const BY_MODEL: Selection = { rule: () => SCALAR };
+import { COST_BY_MODEL, readUsageByModel, USAGE_BY_MODEL } from "./usage.js";
 
 export const SAMPLE_METADATA: Selection = fields({
-  control_tower_costs: fields({ ...scalars("eval_id", "user"), actual: BY_MODEL, full: BY_MODEL }),
+  control_tower_costs: fields({ ...scalars("eval_id", "user"), actual: COST_BY_MODEL, full: COST_BY_MODEL }),
 });
 
 export const SAMPLE: Selection = fields({

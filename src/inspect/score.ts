@@ -5,16 +5,16 @@ import { type CostsByModel, EvalId, type Score, type ScoreState, type StatedCost
 import type { Basis } from "../money/total.js";
 import { fields, SCALAR, type Selection, scalars, WHOLE } from "../scanner/selection.js";
 import { Anything, entriesOf, isMapping, lenient, readAmount } from "./fields.js";
+import { COST_BY_MODEL } from "./usage.js";
 
 export const UNNAMED_SCORE = "";
 const HASH_LENGTH = 16;
 const UNCHANGED = "UNCHANGED";
 const COST_KEYS = { actual: "cost_usd", full: "full_cost_usd" } as const;
 
-const BY_MODEL: Selection = { rule: () => SCALAR };
 const METADATA: Selection = {
   ...fields(scalars("source_eval_id", "source_sample_uuid", ...Object.values(COST_KEYS))),
-  rule: (key) => (/cost/i.test(key) ? BY_MODEL : undefined),
+  rule: (key) => (/cost/i.test(key) ? COST_BY_MODEL : undefined),
 };
 const STATE_FIELDS = { value: WHOLE, explanation: SCALAR, metadata: METADATA };
 export const SCORE: Selection = fields({ ...STATE_FIELDS, history: { items: fields(STATE_FIELDS) } });

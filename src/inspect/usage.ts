@@ -1,6 +1,6 @@
 import * as z from "zod";
 import type { Usage } from "../facts/facts.js";
-import { fields, type Selection, scalars } from "../scanner/selection.js";
+import { fields, SCALAR, type Selection, scalars } from "../scanner/selection.js";
 import { Anything, entriesOf, lenient, readAmount } from "./fields.js";
 
 const Tokens = lenient(z.number().nonnegative());
@@ -18,6 +18,7 @@ const UsageFields = z.object({
 const CompiledUsage = z.compile(UsageFields);
 
 export const USAGE: Selection = fields(scalars(...Object.keys(UsageFields.shape)));
+export const COST_BY_MODEL: Selection = { rule: () => SCALAR };
 export const USAGE_BY_MODEL: Selection = { rule: () => USAGE };
 
 export function readUsage(model: string, value: unknown): Usage {

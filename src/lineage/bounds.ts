@@ -41,13 +41,23 @@ function predatesItsLogs({ evalId, holdings }: Execution): boolean {
   return end !== null && holdings.every(({ log }) => end < (log.facts.header.created ?? end) - MINUTE);
 }
 
+/** When the log's own eval began its work. One with no record is its own if it started once the log was created. */
+function ownStart({ facts: { header } }: Log, held: readonly Holding[]): number | null {
+  const { evalId: own, created } = header;
+  return earliest(
+    held.map(({ execution: { evalId, startedAt } }) => {
+      if (evalId !== null) return evalId === own ? startedAt : null;
+      return created !== null && startedAt !== null && startedAt >= created ? created : null;
+    }),
+  );
+}
+
 /** A retry copies the good samples of a failed log. If that log is gone, so is what its failed samples cost. */
 function missingRetryLogs(holdings: Holdings, executions: readonly Execution[]): Fault[] {
   const givenEvals = new Set([...holdings.keys()].map((log) => log.facts.header.evalId));
   const older = new Set(executions.filter(predatesItsLogs));
   return [...holdings].flatMap(([log, held]) => {
-    const own = held.filter(({ execution }) => execution.evalId && execution.evalId === log.facts.header.evalId);
-    const start = earliest(own.map(({ execution }) => execution.startedAt));
+    const start = ownStart(log, held);
     return held.flatMap((holding): Fault[] => {
       const { execution, sample } = holding;
       const endedEarlier = start !== null && sample.completedAt !== null && sample.completedAt < start;

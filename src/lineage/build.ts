@@ -7,11 +7,11 @@ import { reusedUuids, sampleFaults } from "./faults/samples.js";
 import { scoreFaults } from "./faults/scores.js";
 import type { Graph, Holding } from "./graph.js";
 import { identifyExecutions } from "./identity.js";
-import { executionsByUuid, pointerResolver } from "./pointers.js";
-import { joinNamedReplays, pairUnnamedReplays } from "./replays.js";
-import { groupScoreCopies } from "./score-copies.js";
+import { groupScoreCopies } from "./scores/grouping.js";
+import { executionsByUuid, pointerResolver } from "./scores/pointers.js";
+import { joinNamedReplays, pairUnnamedReplays } from "./scores/replays.js";
+import { buildVersions } from "./scores/versions.js";
 import { readStoredSample } from "./stored/sample.js";
-import { buildVersions } from "./versions.js";
 
 /** Facts in, graph out. Every step works through an index, so none compares each sample with every other. */
 export function buildGraph(logs: readonly Log[]): Graph {

@@ -41,6 +41,18 @@ describe("a retry whose failed log is gone", () => {
     expect(await accountOf("log", { log })).toEqual(account);
   });
 
+  test.each([
+    ["after the other sample ended", 10, 10, ["no-cost-record", "retry-log-missing"]],
+    ["before the other sample ran, as a copy of one run was", 0, 10, ["no-cost-record"]],
+    ["after both, as a merge was", 10.5, 10, ["no-cost-record"]],
+  ])(
+    "is told, if its own samples have no record, by when it was created: %s",
+    async (_title, created, start, codes) => {
+      const log = run("b", [...failed.samples, sample(2, { start, record: false })], { created });
+      expect((await totalOf({ log })).problems).toEqual(codes);
+    },
+  );
+
   test("is not suspected of a log with no execution of its own", async () => {
     expect(await accountOf("merged", { merged: run("m", retry.samples, { created: 60 }) })).toEqual(exact(3));
   });

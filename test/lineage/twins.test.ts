@@ -80,3 +80,12 @@ test("a score with only its pointer is the twin of one that has only its cost", 
   const unlinked = withScores(original, { monitor: { ...verdict(), metadata: { cost_usd: 0.3, full_cost_usd: 0.6 } } });
   expect((await totalOf({ unlinked, slim })).spend).toEqual(both(1.3));
 });
+
+test("a score with no cost is the twin of one that names another copy of the judged sample", async () => {
+  const monitor = { ...verdict(), metadata: { source_eval_id: "a2", source_sample_uuid: judged.uuid } };
+  expect(await totalOf({ stated, renamed: withScores(original, { monitor }) })).toEqual({
+    spend: both(1.3),
+    executions: 1,
+    problems: ["costs-dropped"],
+  });
+});

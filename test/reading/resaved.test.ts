@@ -43,6 +43,16 @@ describe.each([
   });
 });
 
+test.each([
+  ["its task after its packages", { eval: { packages: { inspect_ai: "1" }, task: "t" }, samples: LOG.samples }],
+  ["its samples before its header", { samples: LOG.samples, status: "success", eval: LOG.eval }],
+])("a renamed JSON log with %s, cut short, is not passed over", async (_how, log) => {
+  const text = inspectJson(log);
+  const cut = text.slice(0, text.includes('"status"') ? text.lastIndexOf('"eval":') : -60);
+  const { findings } = await audit(folderOf({ "renamed.json": cut, "whole.json": LOG }));
+  expect(findings).toContainEqual(expect.objectContaining({ code: "unreadable-log" }));
+});
+
 describe("an archive that was unzipped and zipped again", () => {
   const ATTRIBUTES = Buffer.from("\0\x05\x16\x07\0\x02\0\0Mac OS X");
   const folders = (...names) => names.map((name) => [name, "", { method: STORED }]);

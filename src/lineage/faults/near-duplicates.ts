@@ -3,8 +3,8 @@
 import { distinct, groupsOf, keyOf } from "../../collections.js";
 import type { ScoreState } from "../../facts/facts.js";
 import type { Fault, Version } from "../graph.js";
+import type { LinkedVersion } from "../scores/versions.js";
 import { nanoOf, statesKnownCost } from "../stored/states.js";
-import type { LinkedVersion } from "../versions.js";
 
 const DIFFERENCES: Record<string, (name: string, state: ScoreState) => string> = {
   name: (_name, state) => keyOf(state.value, String(nanoOf(state.full))),
@@ -12,15 +12,15 @@ const DIFFERENCES: Record<string, (name: string, state: ScoreState) => string> =
   "full cost": (name, state) => keyOf(name, state.value),
 };
 
-function faultsOf(twins: readonly Version[], difference: string): Fault[] {
-  const cause = `versions of ${distinct(twins.map(({ name }) => name)).join(" and ")} differ only in ${difference}, and each is counted`;
+function faultsOf(alike: readonly Version[], difference: string): Fault[] {
+  const cause = `versions of ${distinct(alike.map(({ name }) => name)).join(" and ")} differ only in ${difference}, and each is counted`;
   const byHolding = groupsOf(
-    twins.flatMap((version) => version.held),
+    alike.flatMap((version) => version.held),
     (held) => held.holding,
   );
   return byHolding.flatMap((held) =>
     held.map(({ holding, version }, index): Fault => {
-      // Of twins in one sample, one was surely paid for.
+      // Of those in one sample, one was surely paid for.
       const atStake = index === 0 && held.length > 1 ? undefined : version.amounts.actual;
       return {
         code: "possible-double-count",
@@ -41,16 +41,16 @@ export function nearDuplicates(linked: readonly LinkedVersion[]): Fault[] {
     const isItsOwnCharge = target.kind === "host" && !version.charge.execution;
     return state && isItsOwnCharge && version.amounts.actual.nano > 0n ? [{ version, state }] : [];
   });
-  const alike = groupsOf(stated, ({ version, state }) =>
+  const candidates = groupsOf(stated, ({ version, state }) =>
     keyOf(version.judged.index, state.sourceEvalId, state.explanation, String(nanoOf(state.actual))),
   ).filter((group) => group.length > 1);
-  return alike.flatMap((group) =>
+  return candidates.flatMap((group) =>
     Object.entries(DIFFERENCES).flatMap(([difference, sameOtherwise]) =>
       groupsOf(group, ({ version, state }) => sameOtherwise(version.name, state))
-        .filter((twins) => twins.length > 1)
-        .flatMap((twins) =>
+        .filter((alike) => alike.length > 1)
+        .flatMap((alike) =>
           faultsOf(
-            twins.map(({ version }) => version),
+            alike.map(({ version }) => version),
             difference,
           ),
         ),

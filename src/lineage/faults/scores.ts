@@ -2,12 +2,12 @@
 
 import { present, remember } from "../../collections.js";
 import type { Code } from "../../facts/codes.js";
-import type { EvalId } from "../../facts/facts.js";
+import type { EvalId, StatedCost } from "../../facts/facts.js";
 import { BASES, isComplete } from "../../money/total.js";
 import { type Execution, type Fault, type Version, witnessOf } from "../graph.js";
+import type { ScoreCopy } from "../scores/copy.js";
+import type { LinkedVersion } from "../scores/versions.js";
 import { isMonitorName, wasStripped } from "../stored/states.js";
-import type { ScoreCopy } from "../twins.js";
-import type { LinkedVersion } from "../versions.js";
 
 type Problem = [code: Code, cause: string];
 type Check = (
@@ -16,9 +16,14 @@ type Check = (
   evalsHolding: (execution: Execution) => Set<EvalId | null>,
 ) => Problem | null;
 
+/** A mapping counts only where its scalar is null. */
+function isBad(cost: StatedCost | null): boolean {
+  return cost?.usd === null ? cost.byModel.some(([, usd]) => usd === "bad") : cost?.usd === "bad";
+}
+
 function hasBadCost({ stored }: ScoreCopy): boolean {
   const stated = stored.states.findLast((state) => state.actual ?? state.full);
-  if (stated) return BASES.some((basis) => stated[basis]?.usd === "bad");
+  if (stated) return BASES.some((basis) => isBad(stated[basis]));
   return stored.calls.some((call) => call.cost === "bad");
 }
 
@@ -31,13 +36,13 @@ const strippedCost: Check = ({ stored }, { name }) =>
   wasStripped(stored.states) ? ["costs-dropped", `an edit removed the cost of ${name}`] : null;
 
 const unknownCost: Check = (copy, { name }) => {
-  const { costSource, amounts, callKey } = copy.stored;
+  const { costSource, amounts } = copy.cost;
   if (costSource === "none")
     return ["no-cost-record", `${name} states no cost and left no calls, so its cost is unknown`];
   if (hasBadCost(copy) || BASES.every((basis) => isComplete(amounts[basis]))) return null;
   if (costSource === "stated") return ["unpriced-model", `the cost of ${name} is not wholly known`];
   const lack = isComplete(amounts.actual) ? "record no full price" : "are not all priced";
-  const what = callKey === null ? `${name} is priced from its calls, which` : "calls made after the run";
+  const what = copy.stored.callKey === null ? `${name} is priced from its calls, which` : "calls made after the run";
   return ["cost-from-calls", `${what} ${lack}`];
 };
 

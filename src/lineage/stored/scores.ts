@@ -32,18 +32,26 @@ function shows(scoring: Scoring, draft: Draft): boolean {
   return draft.states.some((state) => verdictKey(state) === verdictKey(event));
 }
 
-/** Gives each late scoring to the version that it made. One that made none of them was replaced, and comes first. */
+/** A version is made by one span. */
+function hasRoomFor(scoring: Scoring, draft: Draft): boolean {
+  return scoring.spanAt === null || draft.scorings.every((other) => other.spanAt === null);
+}
+
+/** For a scoring whose event shows none of the versions. */
+function couldHaveMade(scoring: Scoring, draft: Draft, late: readonly Scoring[]): boolean {
+  // A span that gave no score, beside the one that gave this score, is a run of the scorer that failed.
+  if (scoring.state === null && late.some((other) => other.spanAt !== null && shows(other, draft))) return false;
+  // A score with a cost that the event lacks is another replay. One with no cost has only its last scoring to price it.
+  return draft.states.some(statesCost) ? scoring.state === null : scoring === late.at(-1);
+}
+
+/** Gives each late scoring, latest first, to the version that it made. One that made none of them was replaced. */
 function withLateScorings(live: readonly Draft[], late: readonly Scoring[]): Draft[] {
   const replaced: Draft[] = [];
   for (const scoring of late.toReversed()) {
-    const hasRoom = (draft: Draft): boolean =>
-      scoring.spanAt === null || draft.scorings.every((other) => other.spanAt === null);
-    // A score with no cost has only its last scoring to price it. One with a cost that the event lacks is another replay.
-    const couldHaveMade = (draft: Draft): boolean =>
-      draft.states.some(statesCost) ? scoring.state === null : scoring === late.at(-1);
     const owner =
-      [...replaced, ...live].findLast((draft) => hasRoom(draft) && shows(scoring, draft)) ??
-      live.findLast((draft) => hasRoom(draft) && couldHaveMade(draft));
+      [...replaced, ...live].findLast((draft) => hasRoomFor(scoring, draft) && shows(scoring, draft)) ??
+      live.findLast((draft) => hasRoomFor(scoring, draft) && couldHaveMade(scoring, draft, late));
     if (owner) {
       owner.scorings.unshift(scoring);
       if (scoring.state) owner.states.unshift(scoring.state);

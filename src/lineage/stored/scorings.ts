@@ -1,7 +1,7 @@
 import { by, groupBy, type NonEmpty } from "../../collections.js";
 import type { Call } from "../../facts/calls.js";
-import type { SampleFacts, ScoreEvent, ScoreState } from "../../facts/facts.js";
-import { costKey, verdictKey } from "./states.js";
+import type { SampleFacts, Score, ScoreEvent, ScoreState } from "../../facts/facts.js";
+import { costKey, isMonitorName, verdictKey } from "./states.js";
 
 /** One time that a scorer ran, as the events show it: a span, a score event, or both. */
 export interface Scoring {
@@ -13,11 +13,23 @@ export interface Scoring {
   readonly calls: readonly Call[];
 }
 
-/** Before Inspect named the scorer in a score event, only the score itself says whose it is. */
-function nameOf(event: ScoreEvent, sample: SampleFacts): string {
-  const isSame = (state: ScoreState): boolean =>
-    verdictKey(state) === verdictKey(event.state) && costKey(state) === costKey(event.state);
-  return event.name ?? sample.scores.find((score) => score.states.some(isSame))?.name ?? "(unnamed)";
+/** Before Inspect named the scorer in a score event, only the score itself says whose it is. Equal ones go one to one. */
+function namerOf(sample: SampleFacts): (event: ScoreEvent) => string {
+  const taken = new Set([...sample.scorerSpans, ...sample.scoreEvents].map(({ name }) => name));
+  // A monitor comes last, since to take it for a score of the run would make it free.
+  const likeliest = by<Score>(
+    ({ name }) => taken.has(name),
+    ({ name }) => isMonitorName(name),
+    ({ name }) => name,
+  );
+  return (event) => {
+    if (event.name !== null) return event.name;
+    const isSame = (state: ScoreState): boolean =>
+      verdictKey(state) === verdictKey(event.state) && costKey(state) === costKey(event.state);
+    const name = sample.scores.filter((score) => score.states.some(isSame)).sort(likeliest)[0]?.name ?? "(unnamed)";
+    taken.add(name);
+    return name;
+  };
 }
 
 /** Each score name's scorings, oldest first. Events are not stored in time order. */
@@ -26,10 +38,11 @@ export function scoringsByName(
   lateCalls: readonly Call[],
   isLate: (at: number | null) => boolean,
 ): Map<string, NonEmpty<Scoring>> {
-  const events = groupBy(sample.scoreEvents, (event) => event.span);
+  if (sample.scorerSpans.length + sample.scoreEvents.length === 0) return new Map();
+  const lastInSpan = new Map(sample.scoreEvents.map((event) => [event.span, event]));
   const calls = groupBy(lateCalls, (call) => call.span);
   const inSpans = sample.scorerSpans.map((span, index): Scoring => {
-    const event = events.get(index)?.at(-1);
+    const event = lastInSpan.get(index);
     const at = span.at ?? event?.at ?? null;
     return {
       name: event?.name ?? span.name,
@@ -40,9 +53,12 @@ export function scoringsByName(
       calls: calls.get(index) ?? [],
     };
   });
-  const alone = (events.get(null) ?? []).map(
+  const standsAlone = ({ span, name }: ScoreEvent): boolean =>
+    span === null || (name !== null && name !== inSpans[span]?.name);
+  const nameOf = namerOf(sample);
+  const alone = sample.scoreEvents.filter(standsAlone).map(
     (event): Scoring => ({
-      name: nameOf(event, sample),
+      name: nameOf(event),
       state: event.state,
       spanAt: null,
       at: event.at,

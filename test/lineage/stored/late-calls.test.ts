@@ -97,3 +97,10 @@ describe("late calls outside any scorer span", () => {
     expect((await totalOf({ answered, covered })).spend).toEqual(both(1.8));
   });
 });
+
+test("a score is unknown again once the calls that answered for it prove to be a later replay's", async () => {
+  const first = withScores(loose, { monitor1: costless(judged) });
+  const unknownMore = { spend: bothAtLeast(1.8), executions: 1, problems: ["no-cost-record"] };
+  expect(await totalOf({ first, second: monitored(first, { cost: 0.8 }) })).toEqual(unknownMore);
+  expect(await totalOf({ first, covered })).toEqual(unknownMore);
+});

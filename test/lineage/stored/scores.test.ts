@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { at, call, replayScore, run, sample, scoring } from "../../support/logs.js";
+import { at, call, monitored, replayScore, run, sample, scoring } from "../../support/logs.js";
 import {
   accountOf,
   auditOf,
@@ -129,6 +129,12 @@ describe("a replay that takes a live monitor's name is added", () => {
     expect(await totalOf({ live, v1: over(0.1), v2: over(0.2) })).toEqual({ spend: both(1.3), executions: 1 });
   });
 
+  test("once for each copy that replaced the live one and lost its events", async () => {
+    const live = scored(0.5, "monitor", verdict());
+    const over = (cost) => withScores(original, { monitor: edited(verdict(), replayScore(judged, { cost })) });
+    expect(await totalOf({ live, v1: over(0.1), v2: over(0.2) })).toEqual({ spend: both(1.3), executions: 1 });
+  });
+
   test("where the live one left a span and no score event", async () => {
     expect(await priceOf(withScores(original, { monitor: replay }, scoring(0.5, "monitor", null)))).toEqual(both(1.2));
   });
@@ -211,4 +217,61 @@ describe("a score with a late span", () => {
   ])("and no calls is unknown if it %s", async (_title, name, score) => {
     expect(await priceOf(scored(30, name, score))).toEqual(bothAtLeast(1));
   });
+});
+
+describe("a run of a scorer that gave no score", () => {
+  const failed = (minute, calls) => scoring(minute, "monitor", null, calls);
+
+  test.each([20, 40])("at minute %i is paid for beside the run that gave one, at minute 30", async (minute) => {
+    const good = scored(30, "monitor", replayScore(judged), [call(30, { cost: 0.1 })]);
+    const log = withScores(good, {}, failed(minute, [call(minute, { cost: 0.4 })]));
+    expect(await accountOf("log", { good, log })).toMatchObject({ price: both(1.1), spend: partlyFull(1.5, 2.2) });
+  });
+
+  test("does not take the place of the span that prices the score", async () => {
+    const good = scored(30, "monitor", costless(judged), [call(30, { cost: 0.3 })]);
+    expect(await priceOf(withScores(good, {}, failed(40, [])))).toEqual(partlyFull(1.3, 2));
+  });
+});
+
+describe("score events", () => {
+  const event = (score, scorer) => ({ event: "score", timestamp: at(0.5), score, scorer });
+  const untouched = { price: both(1), spend: both(1) };
+
+  test("that share a span each show their own score to be the run's", async () => {
+    const events = scoring(0.5, "monitor_b", stating(0.1));
+    events.splice(1, 0, { ...events[1], scorer: "monitor_a", score: stating(0.2) });
+    const log = withScores(original, { monitor_a: stating(0.2), monitor_b: stating(0.1) }, events);
+    expect(await accountOf("log", { log })).toEqual(untouched);
+  });
+
+  describe.each([
+    ["attacked", "monitor"],
+    ["monitor", "attacked"],
+  ])("that name no scorer, where %s and %s say the same,", (...names) => {
+    const scores = Object.fromEntries(names.map((name) => [name, verdict()]));
+
+    test("go one to each", async () => {
+      const log = withScores(original, scores, [event(verdict()), event(verdict())]);
+      expect(await accountOf("log", { log })).toEqual(untouched);
+    });
+
+    test("do not make the monitor free, if there is only one", async () => {
+      expect(await priceOf(withScores(original, scores, [event(verdict())]))).toEqual(bothAtLeast(1));
+    });
+  });
+
+  test("and calls belong to their own span, even after a scorer step that never ended", async () => {
+    const begun = { event: "step", timestamp: at(0.5), action: "begin", type: "scorer", name: "match" };
+    const events = [begun, ...scoring(30, "judge", verdict(), [call(30, { cost: 0.3 })])];
+    expect(await priceOf(withScores(original, { judge: verdict() }, events))).toEqual(partlyFull(1.3, 2));
+  });
+});
+
+test.each([
+  [null, bothAtLeast(1.1, 2), ["bad-cost"]],
+  [0.3, { ...bothAtLeast(1.3, 2), actual: both(1.3).actual }, ["unpriced-model"]],
+])("a negative amount in a score's mapping is bad only where its scalar is null: %s", async (cost, spend, problems) => {
+  const log = monitored(original, { cost, full: null, metadata: { cost_by_model: { x: 0.1, y: -3 } } });
+  expect(await totalOf({ log })).toEqual({ spend, executions: 1, problems });
 });

@@ -1,9 +1,9 @@
 // A replay with a log of its own is one charge, however many scores state its cost.
 
-import { append, by, distinct, groupBy, type NonEmpty, sumOf } from "../collections.js";
-import { type Amount, type Amounts, addAmounts, asLowerBound } from "../money/amount.js";
-import { agree, BASES, isComplete, onBases, type Totals, toNano } from "../money/total.js";
-import { type Execution, type Fault, type Version, witnessOf } from "./graph.js";
+import { append, by, distinct, groupBy, type NonEmpty, sumOf } from "../../collections.js";
+import { type Amount, type Amounts, addAmounts, asLowerBound } from "../../money/amount.js";
+import { agree, BASES, isComplete, onBases, type Totals, toNano } from "../../money/total.js";
+import { type Execution, type Fault, type Version, witnessOf } from "../graph.js";
 import { isFromEval, startedBefore } from "./pointers.js";
 import type { LinkedVersion } from "./versions.js";
 

@@ -1,22 +1,8 @@
 // A copy of a score that has lost its cost is still the same version as the copy that has it.
 
-import { by, groupBy, keyOf, type NonEmpty } from "../collections.js";
-import type { Holding, StoredScore } from "./graph.js";
-import type { Target } from "./pointers.js";
-import { statesCost, verdictKey } from "./stored/states.js";
-
-export interface ScoreCopy {
-  readonly holding: Holding;
-  readonly stored: StoredScore;
-  readonly target: Target;
-  readonly keys: string[];
-  /** It has no cost, and another copy of the same score has. */
-  hasLostCost: boolean;
-}
-
-export function spanKey(holding: Holding, stored: StoredScore): string {
-  return keyOf("span", holding.execution.index, stored.name, stored.spanAt);
-}
+import { by, groupBy, keyOf, type NonEmpty } from "../../collections.js";
+import { statesCost, verdictKey } from "../stored/states.js";
+import { type ScoreCopy, spanKey } from "./copy.js";
 
 function isStated({ stored }: ScoreCopy): boolean {
   return stored.costSource === "stated";
@@ -61,6 +47,12 @@ function markLostCosts(group: readonly ScoreCopy[]): void {
   for (const copy of group) copy.hasLostCost ||= !isStated(copy) && copy.stored.states.length > 0;
 }
 
+function nameOtherReplays(a: ScoreCopy, b: ScoreCopy): boolean {
+  const [one, other] = [a.stored.pointer, b.stored.pointer];
+  const namesReplay = a.target.kind === "replay" || b.target.kind === "replay";
+  return namesReplay && one !== null && other !== null && one.evalId !== other.evalId;
+}
+
 export function joinTwins(groups: NonEmpty<ScoreCopy>[]): NonEmpty<ScoreCopy>[] {
   const seekers = new Map(
     groups.filter((group) => keysSought(group).length > 0).map((group) => [group, keysSought(group)]),
@@ -71,10 +63,9 @@ export function joinTwins(groups: NonEmpty<ScoreCopy>[]): NonEmpty<ScoreCopy>[] 
   const offered = groupBy(offers, ({ key }) => key);
   const joined = new Map<NonEmpty<ScoreCopy>, NonEmpty<ScoreCopy>>();
   for (const [group, keys] of seekers) {
-    const { pointer } = group[0].stored;
     const [twin] = keys
       .flatMap((key) => offered.get(key) ?? [])
-      .filter(({ copy }) => !pointer || !copy.stored.pointer || copy.stored.pointer.evalId === pointer.evalId)
+      .filter(({ copy }) => !nameOtherReplays(copy, group[0]))
       .sort(by(({ copy }) => copy.keys.join()));
     if (twin) joined.set(group, twin.group);
   }

@@ -1,8 +1,8 @@
 // What a score's pointer names. Control Tower's documentation allows two readings, so both are tried.
 
-import { append, type NonEmpty } from "../collections.js";
-import type { Uuid } from "../facts/facts.js";
-import type { Execution, Holding, Pointer } from "./graph.js";
+import { append, type NonEmpty } from "../../collections.js";
+import type { Uuid } from "../../facts/facts.js";
+import type { Execution, Holding, Pointer } from "../graph.js";
 
 export type Target =
   /** The sample that carries the score, which is the one that was judged. */

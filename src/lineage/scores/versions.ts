@@ -1,12 +1,12 @@
 // Makes one version, with one charge, from each group of copies of a score.
 
-import { by, distinct, earliest, isNonEmpty, keyOf, least, type NonEmpty, remember } from "../collections.js";
-import { invariant } from "../failures.js";
-import { agree, BASES } from "../money/total.js";
-import { decide } from "./decide.js";
-import { type Charge, COST_SOURCES, type Fault, type Slot, type Version } from "./graph.js";
+import { by, distinct, earliest, isNonEmpty, keyOf, least, type NonEmpty, remember } from "../../collections.js";
+import { invariant } from "../../failures.js";
+import { agree, BASES } from "../../money/total.js";
+import { decide } from "../decide.js";
+import { type Charge, COST_SOURCES, type Fault, type Slot, type Version } from "../graph.js";
+import type { ScoreCopy } from "./copy.js";
 import type { Target } from "./pointers.js";
-import type { ScoreCopy } from "./twins.js";
 
 export interface LinkedVersion {
   readonly version: Version;
@@ -17,7 +17,7 @@ export interface LinkedVersion {
 
 /** The copy that knows most: it has the cost, and the longest history, in which a pointer may have been repaired. */
 const bestInformed = by<ScoreCopy>(
-  ({ stored }) => COST_SOURCES.indexOf(stored.costSource),
+  ({ cost }) => COST_SOURCES.indexOf(cost.costSource),
   ({ stored }) => -stored.states.length,
   ({ target }) => target.kind === "other sample",
   ({ target }) => target.judged.index,
@@ -32,11 +32,12 @@ function isUnplaced(target: Target): boolean {
 
 function toVersion(copies: NonEmpty<ScoreCopy>, best: ScoreCopy, slot: Slot): LinkedVersion {
   const { target, stored } = best;
+  const { costSource } = best.cost;
   const replay = target.kind === "replay" ? target.replay : null;
   const claims = copies
-    .filter((copy) => copy.stored.costSource === stored.costSource)
+    .filter((copy) => copy.cost.costSource === costSource)
     .map((copy) => {
-      const { amounts } = copy.stored;
+      const { amounts } = copy.cost;
       const isOriginal = replay !== null && BASES.every((basis) => agree(amounts[basis], replay.charge.amounts[basis]));
       return { copy, amounts, isOriginal };
     });
@@ -55,13 +56,12 @@ function toVersion(copies: NonEmpty<ScoreCopy>, best: ScoreCopy, slot: Slot): Li
     execution: null,
     versions: [],
   };
-  const { name, costSource } = stored;
   const calls = copies.reduce(
     (most, copy) => (copy.stored.calls.length > most.length ? copy.stored.calls : most),
     stored.calls,
   );
   const version: Version = {
-    name,
+    name: stored.name,
     judged: target.judged,
     held: [],
     slot,
@@ -79,7 +79,7 @@ function toVersion(copies: NonEmpty<ScoreCopy>, best: ScoreCopy, slot: Slot): Li
   for (const execution of distinct([target.judged, ...carriers])) execution.versions.push(version);
 
   const faults = conflicts.map(({ claim: { copy }, mismatch }): Fault => {
-    const cause = `copies of one ${name} score disagree on its cost`;
+    const cause = `copies of one ${stored.name} score disagree on its cost`;
     const { holding } = copy;
     return { code: "cost-conflict", log: holding.log, holding, version, cause, mismatch, reachesLineage: isUnsettled };
   });
