@@ -12,6 +12,7 @@ const GIT = "git:";
 
 async function findBase(base: string, paths: readonly string[]): Promise<Found> {
   if (!base.startsWith(GIT)) return findLogs([base]);
+  if (base === GIT) throw new ReplayAuditError("--base git: names no commit. Write it as git:origin/main.");
   return (await import("../storage/git.js")).findAtMergeBase(base.slice(GIT.length), paths);
 }
 
@@ -31,5 +32,7 @@ export async function check(paths: string | readonly string[] = [], options: Che
   // A change that deletes every log is one for the base to judge.
   if (!base?.length) requireSubjects(loaded, head, places);
   const { maxPrice, maxNewSpend } = settings;
-  return checkReport(inquire(loaded), { ...settings, base, maxPrice, maxNewSpend });
+  const inHead = new Set([...head.sources.map(({ label }) => label), ...head.failures.map(({ path }) => path)]);
+  const isEvidenceUnread = loaded.failures.some(({ path }) => !inHead.has(path));
+  return checkReport(inquire(loaded), { ...settings, base, isEvidenceUnread, maxPrice, maxNewSpend });
 }

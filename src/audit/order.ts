@@ -42,7 +42,7 @@ function contenders(slot: Slot, subjects: ReadonlySet<Log>): Version[] {
   return inSubjects.length > 0 ? inSubjects : live;
 }
 
-/** Where nothing orders rival versions, the one in the logs that the report is about counts as current. */
+/** Where nothing orders rival versions, one that `subjects` hold counts as current. */
 export function standingFinder(subjects: readonly Log[]): (version: Version) => Standing {
   const subjectSet = new Set(subjects);
   const bySlot = new Map<Slot, Set<Version>>();

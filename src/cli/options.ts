@@ -13,7 +13,11 @@ function once<T>(flag: string): (value: T | T[]) => T {
 }
 
 export function text(flag: string, describe: string): Options & { coerce: (value: string | string[]) => string } {
-  return { type: "string", requiresArg: true, describe, coerce: once<string>(flag) };
+  const coerce = (value: string | string[]): string => {
+    if (value === "") throw new ReplayAuditError(`--${flag} is empty. Give it a value.`);
+    return once<string>(flag)(value);
+  };
+  return { type: "string", requiresArg: true, describe, coerce };
 }
 
 /** Read as text, since yargs would take an empty value as 0. */

@@ -20,17 +20,14 @@ export interface Outcome {
 }
 
 /** What every command does around its own work: guards the output, shows progress, and sets the exit code. */
-export async function run(
-  command: string,
-  argv: SharedArguments,
-  work: (context: Context) => Promise<Outcome>,
-): Promise<void> {
+export async function run(argv: SharedArguments, work: (context: Context) => Promise<Outcome>): Promise<void> {
   const { output, sources = [], prices } = argv;
   const paths = pathsFrom(argv);
   if (output !== undefined) await checkOutput(output, present([...paths, ...sources, prices]));
   const progress = progressLine(process.stderr);
   const options = { ...evidenceFrom(argv), onProgress: progress.update };
-  const context = { paths, options, terminal: terminalFor(output), invocation: { command, paths, sources } };
+  const invocation = { args: process.argv.slice(2), paths, sources };
+  const context = { paths, options, terminal: terminalFor(output), invocation };
   const { report, text } = await work(context).finally(progress.clear);
   process.exitCode = exitCodeFor(report);
   await writeReport(text, output);

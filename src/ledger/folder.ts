@@ -22,12 +22,17 @@ export function isEntryName(path: string): boolean {
   return parseName(path) !== null;
 }
 
+function notAFolder(folder: string): ReplayAuditError {
+  return new ReplayAuditError(`${folder}: A ledger is a folder, and this is not one. Give --ledger another path.`);
+}
+
 /** Looks in subfolders too, since `cp -r theirs ours` makes one. An entry that was renamed still counts. */
 function entryFiles(folder: string): string[] {
   try {
     const names = readdirSync(folder, { recursive: true, encoding: "utf8" });
     return names.filter((name) => name.endsWith(".json.gz") && !/(^|[\\/])\./.test(name)).sort();
   } catch (error) {
+    if (codeOf(error) === "ENOTDIR") throw notAFolder(folder);
     throw new ReplayAuditError(`${folder}: The ledger cannot be opened. ${describeDiskError(error)}`);
   }
 }
@@ -64,7 +69,7 @@ export class LedgerWriter {
     try {
       mkdirSync(folder, { recursive: true });
     } catch (error) {
-      throw cannotWrite(folder, error);
+      throw codeOf(error) === "EEXIST" ? notAFolder(folder) : cannotWrite(folder, error);
     }
     const names = present(entryFiles(folder).map(parseName));
     this.#known = groupBy(names.sort(by((entry) => entry.time)).reverse(), (entry) => entry.location);

@@ -29,7 +29,7 @@ const CAN_BE_ESTIMATED: readonly Code[] = ["unpriced-model", "no-cost-record", "
 
 export const TERM_NAMES: Record<keyof Bridge, string> = {
   duplicates: "Counted more than once",
-  superseded: "Replaced scores",
+  superseded: "Replaced or newer scores",
   other_scores: "Scores in other copies",
   other_attempts: "Other attempts",
   corrections: "Corrections from originals",
@@ -52,20 +52,23 @@ export function inWords(amount: Dollars, decimals?: number): string {
   return showAmount(amount, decimals).replace("≥ ", "at least ");
 }
 
+/** Follows a headline, and is empty if nothing was estimated. */
+export function estimateSentence({ estimated }: { estimated?: DollarsOnBases | undefined }): string {
+  return estimated?.actual.usd ? ` What has no recorded amount is estimated at ${showEstimate(estimated.actual)}.` : "";
+}
+
 export function auditHeadline({ spend, logs, files_added_up: added }: AuditReport): string {
   const [only] = logs;
   if (!only) return "No log could be read, so the spend is unknown.";
   const these = logs.length === 1 ? "this log" : `these ${counted(logs.length, "log")}`;
-  const estimate = spend.estimated?.actual.usd
-    ? ` What has no recorded amount is estimated at ${showEstimate(spend.estimated.actual)}.`
-    : "";
+  const estimate = estimateSentence(spend);
   if (spend.actual.usd === null) {
     const used =
       spend.tokens > 0 ? ` ${counted(spend.executions, "execution")} used ${withCommas(spend.tokens)} tokens.` : "";
     return `The spend on the samples in ${these} is unknown.${used}${estimate}`;
   }
   const full = spend.full.usd === null ? "" : ` (${inWords(spend.full)} at full price)`;
-  const claim = logs.length === 1 ? "The file itself is priced at" : "Adding up the files would claim";
+  const claim = logs.length === 1 ? "The file's own price is" : "Adding up the files would claim";
   const differs = added.actual.usd !== spend.actual.usd;
   return `The samples in ${these} cost ${inWords(spend.actual)}${full}.${differs ? ` ${claim} ${inWords(added.actual)}.` : ""}${estimate}`;
 }
@@ -105,7 +108,8 @@ export function findingDetails({ mismatch, at_stake: stake, samples }: Finding):
   if (mismatch) {
     const { expected, found, gap, basis } = mismatch;
     const decimals = decimalsToShow([expected, found, gap], FINEST);
-    const figures = `Expected ${showAmount(expected, decimals)}, found ${showAmount(found, decimals)}, gap ${showChange(gap, decimals)}`;
+    const between = found.usd === null ? "" : `, gap ${showChange(gap, decimals)}`;
+    const figures = `Expected ${showAmount(expected, decimals)}, found ${showAmount(found, decimals)}${between}`;
     details.push(`${figures}${basis === "full" ? ", at full price" : ""}.`);
   } else if (stake?.usd) {
     details.push(`At stake: ${showAmount(stake, decimalsToShow([stake]))}.`);

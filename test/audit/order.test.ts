@@ -1,7 +1,8 @@
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { explain } from "../../src/index.js";
+import { explain, spend } from "../../src/index.js";
 import { project } from "../ledger/support.js";
+import { folderOf } from "../support/folder.js";
 import { replayScore, run, sample, scoring } from "../support/logs.js";
 import { edited, scoresOf, withScores } from "../support/stories.js";
 import { explained } from "./explain/explained.js";
@@ -31,16 +32,18 @@ test("versions that nothing puts in order are unordered, whatever their files ar
   expect(await standingsOf({ v1: holding(cheap), v2: holding(dear) })).toEqual({ 0.1: "unordered", 0.2: "unordered" });
 });
 
-test("of versions that nothing puts in order, the one in the log in question is current", async () => {
-  expect(await standingsOf({ v1: holding(cheap), v2: holding(dear) }, ["v1"])).toEqual({
-    0.1: "current",
-    0.2: "superseded",
-  });
-});
-
-test("a version that a subject holds is current, though a source holds it too", async () => {
+describe("of versions that nothing puts in order, with one in the log in question,", () => {
   const logs = { v1: holding(cheap), twin: holding(cheap), v2: holding(dear) };
-  expect(await standingsOf(logs, ["v1"])).toEqual({ 0.1: "current", 0.2: "superseded" });
+
+  test("a sample's story calls neither superseded", async () => {
+    expect(await standingsOf(logs, ["v1"])).toEqual({ 0.1: "unordered", 0.2: "unordered" });
+  });
+
+  test("spend counts that one as current, though a source holds it too", async () => {
+    const folder = folderOf({ "v1.eval": logs.v1, "twin.eval": logs.twin, "v2.eval": logs.v2 });
+    const { groups } = await spend(join(folder, "v1.eval"), { sources: folder, by: "score" });
+    expect(groups.at(-1).monitor).toMatchObject({ current: { usd: 0.1 }, superseded: { usd: 0.2 } });
+  });
 });
 
 describe("the line for the other version", () => {

@@ -122,8 +122,13 @@ describe("a copy that is not verified", () => {
     },
   );
 
+  test.each([
+    ["spend logs/v1.eval --by day --since 2026-10", "spend logs/v1.eval --by day --since 2026-10 --sources logs"],
+    ["audit -- logs/v1.eval", "audit --sources logs -- logs/v1.eval"],
+  ])("the next command keeps the rest of `%s`", (line, next) => expect(nextCommand(typed(line))).toBe(next));
+
   test("the next command quotes a path for the shell", () => {
     const result = cli(folderOf({ "it's $new/v1.eval": judged }), ["it's $new/v1.eval"]);
-    expect(nextCommand(result)).toBe("audit 'it'\\''s $new/v1.eval' --sources 'it'\\''s $new'");
+    expect(nextCommand(result)).toBe("'it'\\''s $new/v1.eval' --sources 'it'\\''s $new'");
   });
 });

@@ -27,6 +27,10 @@ test.each([
   ["spend --top 1.5", /--top takes a whole number/],
   ["spend --no-by", /by/],
   ["record logs", /ledger/],
+  ["record logs --ledger empty/notes.txt", /A ledger is a folder/],
+  ["logs --ledger empty/notes.txt", /A ledger is a folder/],
+  ["check --base git:", /names no commit/],
+  ["--output ", /--output is empty/],
 ])("`%s` exits with 2, and one line that says what is wrong", (line, cause) => {
   const { status, stdout, stderr } = cli(folderOf(files), line.split(" "));
   expect({ status, stdout }).toEqual({ status: 2, stdout: "" });

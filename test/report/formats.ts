@@ -22,7 +22,7 @@ const TABLES = {
 
 /** A report as a terminal of 80 columns shows it. */
 export function tableOf(command, report) {
-  return TABLES[command](report, TERMINAL, { command, paths: ["logs"], sources: [] });
+  return TABLES[command](report, TERMINAL, { args: [command, "logs"], paths: ["logs"], sources: [] });
 }
 
 /** The same on one line, with single spaces, for a test of what it says. */

@@ -1,9 +1,10 @@
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { audit, check } from "../../src/index.js";
+import { audit, check, lineage } from "../../src/index.js";
 import { checkAnnotations } from "../../src/report/github.js";
 import { auditMarkdown } from "../../src/report/markdown/audit.js";
 import { checkMarkdown } from "../../src/report/markdown/check.js";
+import { lineageMermaid } from "../../src/report/mermaid.js";
 import { folderOf } from "../support/folder.js";
 import { monitored, run, sample } from "../support/logs.js";
 
@@ -76,4 +77,9 @@ test("an audit in Markdown has the answer, then a row for each log", async () =>
   const text = auditMarkdown(await audit(folderOf({ "run.eval": original, "v1.eval": monitored(original) })));
   expect(text).toMatch(/^\*\*The samples in these 2 logs cost \$1\.10/);
   expect(text).toContain("| run.eval | original | 1 | $2.00 | $1.00 | $1.10 |");
+});
+
+test("a Mermaid tree says so if money is missing from it", async () => {
+  const folder = folderOf({ "run.eval": run("eval-a", [sample(1)], { status: "started" }) });
+  expect(lineageMermaid(await lineage(folder))).toMatch(/caveat>".*lower bound.*"\]\n$/);
 });

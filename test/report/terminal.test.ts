@@ -153,3 +153,21 @@ describe("spend", () => {
     expect(text).toMatch(/from 2026-10 \(UTC\) is \$3\.00.*\$0\.20 has no date/);
   });
 });
+
+test("lineage gives the estimate that it was asked for", async () => {
+  expect(await shown("lineage", unpriced, { estimate: true })).toMatch(/is estimated at ~\$0\.\d\d/);
+});
+
+test("a limit with an offset of its own is not said to be in another zone", async () => {
+  const text = await shown("spend", story, { by: "user", since: "2026-09-01T00:00+02:00" });
+  expect(text).toContain("from 2026-09-01T00:00+02:00 is");
+});
+
+test("an unknown price has no gap to its budget", async () => {
+  expect(await shown("check", unpriced, { maxPrice: 5 })).toContain("Expected $5.00, found unknown.");
+});
+
+test("a price that is a lower bound reads as a sentence", async () => {
+  const files = oneSample({ cost: { [AGENT]: 1, other: null } });
+  expect(await explanation(files, "run.eval")).toContain("is priced at least $2.00 in full");
+});

@@ -1,10 +1,10 @@
 // May the head's logs replace the base's? Matching is by execution, so renames do not matter.
 
-import { groupBy, keyOf } from "../../collections.js";
+import { by, groupBy, keyOf } from "../../collections.js";
 import type { Log, SampleFacts } from "../../facts/facts.js";
 import { buildGraph } from "../../lineage/build.js";
 import { type Charge, type Execution, type Fault, type Holding, isVisible } from "../../lineage/graph.js";
-import { atLeastIf, onBases, sumTotals, type Totals } from "../../money/total.js";
+import { atLeastIf, onBases, sumTotals, type Totals, UNKNOWN } from "../../money/total.js";
 import type { Bridge } from "../bridge.js";
 import { holdersOf } from "../evidence.js";
 import { compareSteps } from "../explain/compare.js";
@@ -15,6 +15,8 @@ export interface BaseComparison {
   readonly faults: readonly Fault[];
   readonly priceChange: Totals;
   readonly newSpend: Totals;
+  /** The log that holds the most of the new spend. */
+  readonly costliestLog: Log | undefined;
   /** The base had the same code on the same charge. */
   isInherited(fault: Fault): boolean;
 }
@@ -82,7 +84,21 @@ function inheritance(inquiry: Inquiry, base: ReadonlySet<Log>, head: ReadonlySet
   return (fault) => had.has(keyFor(fault));
 }
 
-export function compareWithBase(inquiry: Inquiry, baseLogs: readonly Log[], head: Bridge): BaseComparison {
+function costliestOf(logs: readonly Log[], charges: readonly Charge[]): Log | undefined {
+  const held = new Map<Log, bigint>();
+  for (const charge of charges) {
+    const { nano, unknown } = charge.amounts.actual;
+    for (const { log } of holdersOf(charge)) held.set(log, (held.get(log) ?? 0n) + nano + BigInt(unknown));
+  }
+  return logs.toSorted(by((log) => -(held.get(log) ?? 0n)))[0];
+}
+
+export function compareWithBase(
+  inquiry: Inquiry,
+  baseLogs: readonly Log[],
+  head: Bridge,
+  isEvidenceUnread: boolean,
+): BaseComparison {
   const inBase = new Set(baseLogs);
   const inHead = new Set(inquiry.subjects);
   const base = holdingsIn(inquiry, baseLogs);
@@ -91,7 +107,8 @@ export function compareWithBase(inquiry: Inquiry, baseLogs: readonly Log[], head
 
   const wasKnown = (charge: Charge): boolean =>
     baseLineage.has(charge) && holdersOf(charge).some(({ log }) => inBase.has(log) || !inHead.has(log));
-  const added = chargeSet([...head.scope.all.charges].filter((charge) => !wasKnown(charge))).totals;
+  const added = [...head.scope.all.charges].filter((charge) => !wasKnown(charge));
+  const { totals } = chargeSet(added);
   const steps = compareSteps(
     { logs: baseLogs, holdings: base },
     { logs: inquiry.subjects, holdings: head.holdings },
@@ -107,7 +124,9 @@ export function compareWithBase(inquiry: Inquiry, baseLogs: readonly Log[], head
       ...spendOnlyInBase(baseLineage, (log) => inBase.has(log) && !inHead.has(log)),
     ],
     priceChange: onBases((basis) => atLeastIf(isUnread, changed[basis])),
-    newSpend: onBases((basis) => atLeastIf(isBounded, added[basis])),
+    // Evidence that was not read may hold any of it, so what seems new is no lower bound.
+    newSpend: onBases((basis) => (isEvidenceUnread ? UNKNOWN : atLeastIf(isBounded, totals[basis]))),
+    costliestLog: costliestOf(inquiry.subjects, added) ?? baseLogs[0],
     isInherited,
   };
 }

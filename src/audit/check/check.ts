@@ -17,6 +17,8 @@ import { checkMerge } from "./merge.js";
 
 export interface Gate {
   readonly base: readonly Log[] | undefined;
+  /** Something in the base, the sources or the ledger could not be read. */
+  readonly isEvidenceUnread: boolean;
   readonly merge: boolean;
   readonly strict: boolean;
   readonly requireSource: boolean;
@@ -66,9 +68,8 @@ export function checkReport(inquiry: Inquiry, gate: Gate): CheckReport {
   const { subjects, graph, failures } = inquiry;
   const { basis } = gate;
   const head = bridgeOf(inquiry, subjects);
-  const base = gate.base && compareWithBase(inquiry, gate.base, head);
+  const base = gate.base && compareWithBase(inquiry, gate.base, head, gate.isEvidenceUnread);
   const merge = gate.merge ? checkMerge(subjects, head.holdings) : undefined;
-  const [anyLog] = [...subjects, ...(gate.base ?? [])];
   const faults = [
     faultsConcerning(inquiry, subjects, head),
     base?.faults ?? [],
@@ -76,8 +77,14 @@ export function checkReport(inquiry: Inquiry, gate: Gate): CheckReport {
     subjects.flatMap((log) =>
       overBudget(log, "its price", priceOf(priceItems(holdingsOf(graph, log)), [log])[basis], gate.maxPrice, basis),
     ),
-    base && anyLog
-      ? overBudget(anyLog, "the new spend of the whole change", base.newSpend[basis], gate.maxNewSpend, basis)
+    base?.costliestLog
+      ? overBudget(
+          base.costliestLog,
+          "the new spend of the whole change",
+          base.newSpend[basis],
+          gate.maxNewSpend,
+          basis,
+        )
       : [],
   ].flat();
   const judged = byCodeAndLog(faults).flatMap((group) => judge(group, gate, base?.isInherited ?? (() => false)));

@@ -12,8 +12,9 @@ import { priceItems, priceOf, tokensOf } from "../price.js";
 import { qualifiersOf } from "../qualifiers.js";
 import { chooseSample } from "../sample-choice.js";
 import type { ExplainReport, PricedLog } from "../schema/explain.js";
-import { chargeSet } from "../scope.js";
+import { type ChargeSet, chargeSet } from "../scope.js";
 import { listExecutions } from "../tree/executions.js";
+import { seniority } from "../tree/roles.js";
 import { bridgeSteps } from "./bridge-steps.js";
 import { compareSteps } from "./compare.js";
 import { headerAmount, reconcileHeader } from "./header.js";
@@ -49,6 +50,7 @@ function otherCounts(
   inquiry: Inquiry,
   logs: readonly Log[],
   bridge: Bridge,
+  current: ChargeSet,
   basis: Basis,
 ): ExplainReport["other_counts"] {
   const related = relatedLogs(inquiry, logs, bridge);
@@ -58,7 +60,7 @@ function otherCounts(
     { way: "files-added-up", amount: inDollars(priceOf(priceItems(holdingsIn(inquiry, related)), related)[basis]) },
     { way: "headers-added-up", amount: inDollars(sum(related.map(headerAmount))) },
     { way: basis === "actual" ? "full-for-actual" : "actual-for-full", amount: inDollars(bridge.spend[otherBasis]) },
-    { way: "current-scores-alone", amount: inDollars(chargeSet([...runs, ...bridge.held.charges]).totals[basis]) },
+    { way: "current-scores-alone", amount: inDollars(chargeSet([...runs, ...current.charges]).totals[basis]) },
   ];
 }
 
@@ -99,9 +101,13 @@ export function explainReport(inquiry: Inquiry, { log, other, basis, by: breakdo
     log: pricedLog(inquiry, log, first, isWhole),
     ...(other && second && { other: pricedLog(inquiry, other, second, isWhole) }),
     spend: { ...bothInDollars(spend), ...qualifiersOf(inquiry, both, true), ...estimatedSpend(inquiry, both, true) },
-    originals: pathsOf(both.scope.executions.flatMap((execution) => execution.originals.slice(0, 1))),
+    originals: pathsOf(
+      both.scope.executions.flatMap((execution) =>
+        execution.originals.toSorted((a, b) => seniority(a.log, b.log)).slice(0, 1),
+      ),
+    ),
     stale: ownSteps.some((step) => step.order === "later"),
-    other_counts: isWhole ? otherCounts(inquiry, logs, both, basis) : [],
+    other_counts: isWhole ? otherCounts(inquiry, logs, both, (second ?? first).held, basis) : [],
     ...(!isWhole && { sample, executions: listExecutions(inquiry, both.scope) }),
     findings: findingsFor(inquiry, logs, both),
     ...provenanceOf(inquiry, logs, both),

@@ -2,7 +2,7 @@
 // logs prove it: its amounts must close the gap exactly.
 
 import { distinct, groupsOf } from "../../collections.js";
-import type { Log } from "../../facts/facts.js";
+import type { Log, SampleFacts } from "../../facts/facts.js";
 import { taskKey } from "../../lineage/attempts.js";
 import { lacksEarlierLog } from "../../lineage/bounds.js";
 import { type Execution, isVisible, tokensIn } from "../../lineage/graph.js";
@@ -34,9 +34,9 @@ interface Term {
 /** A header with no usage says nothing, unless nothing was used. */
 export function headerAmount(log: Log): Total {
   const { usage } = log.facts.header;
-  return usage.length === 0 && log.facts.samples.some((sample) => sample.usage.length > 0)
-    ? UNKNOWN
-    : usageAmount(usage);
+  const hasSpent = (sample: SampleFacts): boolean =>
+    sample.usage.length > 0 || (sample.record?.actual.some(([, usd]) => usd !== 0) ?? false);
+  return usage.length === 0 && log.facts.samples.some(hasSpent) ? UNKNOWN : usageAmount(usage);
 }
 
 function term(cause: Term["cause"], executions: readonly Execution[], sign: 1 | -1): Term {

@@ -55,7 +55,7 @@ const TreeLog = z.object({
 export type TreeLog = z.infer<typeof TreeLog>;
 
 export const LineageReport = Report.extend({
-  spend: z.object({ ...DollarsOnBases.shape, ...Qualifiers.shape }),
+  spend: z.object({ ...DollarsOnBases.shape, ...Qualifiers.shape, estimated: DollarsOnBases.optional() }),
   sample: z.string().optional(),
   logs: z.array(TreeLog),
   executions: z.array(ExecutionEntry),

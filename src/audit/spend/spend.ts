@@ -11,7 +11,7 @@ import { standingFinder } from "../order.js";
 import { isVerified, qualifiersOf } from "../qualifiers.js";
 import type { Standing } from "../schema/lineage.js";
 import type { ChargeRow, Group, SpendReport } from "../schema/spend.js";
-import { isoTime } from "../tree/executions.js";
+import { isoTime } from "../time.js";
 import type { Calendar } from "./calendar.js";
 import type { Column } from "./columns.js";
 import { type Share, sharesOf } from "./shares.js";
@@ -69,7 +69,9 @@ function monitorFigures(shares: readonly Share[], standingOf: StandingOf): NonNu
 }
 
 function toGroup(inquiry: Inquiry, key: Group["key"], shares: readonly Share[]): Group {
-  const isBounded = shares.some(({ charge }) => (charge.execution?.bounds.length ?? 0) > 0);
+  const lacksMoney = (share: Share): boolean =>
+    [share.charge.execution, judgedBy(share)].some((execution) => execution?.bounds.length);
+  const isBounded = inquiry.failures.length > 0 || shares.some(lacksMoney);
   return {
     key,
     ...sumShares(inquiry, shares, isBounded),

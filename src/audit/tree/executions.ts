@@ -9,12 +9,9 @@ import type { Inquiry } from "../inquiry.js";
 import { standingFinder } from "../order.js";
 import type { ChargeEntry, ExecutionEntry, ScoreEntry, Standing } from "../schema/lineage.js";
 import type { Scope } from "../scope.js";
+import { isoTime } from "../time.js";
 
 const STANDINGS: readonly Standing[] = ["superseded", "unordered", "current"];
-
-export function isoTime(at: number | null): string | null {
-  return at === null ? null : new Date(Math.floor(at / 1000)).toISOString();
-}
 
 function chargeEntry(inquiry: Inquiry, charge: Charge): Omit<ChargeEntry, "held_by"> {
   const { id, kind, owner, at, amounts } = charge;
@@ -63,7 +60,7 @@ function placeScores(scope: Scope): Map<Execution, NonEmpty<Version>> {
 }
 
 export function listExecutions(inquiry: Inquiry, scope: Scope): ExecutionEntry[] {
-  const standingOf = standingFinder(inquiry.subjects);
+  const standingOf = standingFinder([]);
   const scores = placeScores(scope);
   const shownAsScores = new Set([...scores.values()].flat().map((version) => version.charge));
   return scope.executions

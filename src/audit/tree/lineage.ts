@@ -4,6 +4,7 @@ import { type HeldScore, type Holding, holdingsOf, isVisible, type Version } fro
 import { bothInDollars } from "../../money/dollars.js";
 import { sumTotals, type Totals } from "../../money/total.js";
 import { bridgeOf, overallSpend } from "../bridge.js";
+import { estimatedSpend } from "../estimated.js";
 import { provenanceOf, relatedLogs } from "../evidence.js";
 import { findingsFor } from "../findings.js";
 import { holdingsIn, type Inquiry } from "../inquiry.js";
@@ -96,7 +97,11 @@ export function lineageReport(inquiry: Inquiry, sample?: string): LineageReport 
     sample === undefined || bridge.scope.all.charges.has(execution.charge);
   return {
     schema: 1,
-    spend: { ...bothInDollars(overallSpend(inquiry, bridge)), ...qualifiersOf(inquiry, bridge, true) },
+    spend: {
+      ...bothInDollars(overallSpend(inquiry, bridge)),
+      ...qualifiersOf(inquiry, bridge, true),
+      ...estimatedSpend(inquiry, bridge, true),
+    },
     ...(sample !== undefined && { sample }),
     logs: treeOf(inquiry, relatedLogs(inquiry, subjects, bridge), isShown),
     executions: listExecutions(inquiry, bridge.scope),

@@ -45,7 +45,7 @@ export function addAudit(cli: Argv): void {
         .example("$0 v3.eval --sources logs", "Audit one copy with evidence")
         .example("$0 logs --format html > a.html", "Make a page to send"),
     (argv) =>
-      run("audit", argv, async (context) => {
+      run(argv, async (context) => {
         const inquiry = await auditInquiry(context.paths, context.options);
         const report = auditReport(inquiry);
         return { report, text: await render(argv.format ?? "table", report, inquiry, context) };

@@ -34,7 +34,7 @@ export function addCheck(cli: Argv): void {
         .example("$0 check logs --base git:origin/main", "Check a branch before it is merged")
         .example("$0 check --merge a.eval b.eval", "Check logs before they are combined"),
     (argv) =>
-      run("check", argv, async ({ paths, options, terminal }) => {
+      run(argv, async ({ paths, options, terminal }) => {
         const { base, merge, strict, allow, requireSource, maxPrice, maxNewSpend, basis } = argv;
         const report = await check(paths, {
           ...options,

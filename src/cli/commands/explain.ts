@@ -26,7 +26,7 @@ export function addExplain(cli: Argv): void {
         .example("$0 explain v3.eval --sources logs", "From a copy's price to its spend")
         .example("$0 explain v1.eval v2.eval", "From one copy's price to another's"),
     (argv) =>
-      run("explain", { ...argv, paths: present([argv.log, argv.other]) }, async ({ options, terminal, invocation }) => {
+      run({ ...argv, paths: present([argv.log, argv.other]) }, async ({ options, terminal, invocation }) => {
         const { log, other, basis, by, sample, format } = argv;
         const report = await explain(log, { ...options, other, basis, by, sample });
         return { report, text: format === "json" ? asJson(report) : explainTable(report, terminal, invocation) };

@@ -24,7 +24,7 @@ export function addLineage(cli: Argv): void {
         .example("$0 lineage logs", "Draw the tree of copies")
         .example("$0 lineage logs --sample 7", "Show every score of one sample"),
     (argv) =>
-      run("lineage", argv, async ({ paths, options, terminal, invocation }) => {
+      run(argv, async ({ paths, options, terminal, invocation }) => {
         const report = await lineage(paths, { ...options, sample: argv.sample });
         return { report, text: RENDERERS[argv.format ?? "table"](report, terminal, invocation) };
       }),

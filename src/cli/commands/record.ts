@@ -20,7 +20,7 @@ export function addRecord(cli: Argv): void {
         .demandOption("ledger")
         .example("$0 record logs --ledger ledger", "Record what has changed"),
     (argv) =>
-      run("record", argv, async ({ paths, options: { jobs, onProgress }, terminal }) => {
+      run(argv, async ({ paths, options: { jobs, onProgress }, terminal }) => {
         const report = await record(paths, { ledger: argv.ledger, jobs, onProgress });
         return { report, text: argv.format === "json" ? asJson(report) : recordTable(report, terminal) };
       }),

@@ -32,7 +32,7 @@ export function addSpend(cli: Argv): void {
         .example("$0 spend logs --by score", "What each monitor cost")
         .example("$0 spend logs --format csv", "One row for each charge and model"),
     (argv) =>
-      run("spend", argv, async ({ paths, options, terminal, invocation }) => {
+      run(argv, async ({ paths, options, terminal, invocation }) => {
         const { format = "table", since, until, timezone, top } = argv;
         const by = argv.by ?? (format === "table" ? TABLE_COLUMNS : []);
         const report = await spend(paths, { ...options, by, since, until, timezone, top });

@@ -32,15 +32,14 @@ function headline(report: ExplainReport, shorten: Shorten): string {
   const { log, other, sample, basis, from, to, spend } = report;
   const name = sample === undefined ? shorten(log.path) : `Sample ${sample} in ${shorten(log.path)}`;
   const inFull = basis === "full" ? " in full" : "";
+  const pricedAt = (amount: Dollars): string => `is priced ${amount.complete ? "at " : ""}${inWords(amount)}`;
   const priced = (amount: Dollars): string =>
-    amount.usd === null ? "has no recorded price" : `is priced at ${inWords(amount)}${inFull}`;
+    amount.usd === null ? "has no recorded price" : `${pricedAt(amount)}${inFull}`;
   if (other)
     return `${name} ${priced(from)}, and ${sample === undefined ? "" : "in "}${shorten(other.path)}${sample === undefined ? "" : " it"} ${priced(to)}.`;
   const { actual, full } = log.price;
   const price =
-    full.usd === null || basis === "full"
-      ? priced(from)
-      : `is priced at ${inWords(full)} in full (${inWords(actual)} actual)`;
+    full.usd === null || basis === "full" ? priced(from) : `${pricedAt(full)} in full (${inWords(actual)} actual)`;
   const has = sample === undefined ? "Its samples have" : "It has";
   return `${name} ${price}. ${spend[basis].usd === null ? "The spend is unknown." : `${has} cost ${inWords(to)}${inFull} so far.`}`;
 }

@@ -31,34 +31,28 @@ export function showFindings(page: Page, findings: readonly Finding[]): void {
   }
 }
 
-export function shellWord(text: string): string {
-  const word = text.startsWith("-") ? `./${text}` : text;
+function shellWord(word: string): string {
   return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
 }
 
 /** What the user typed, from which the next command is made. */
 export interface Invocation {
-  readonly command: string;
+  readonly args: readonly string[];
   readonly paths: readonly string[];
   readonly sources: readonly string[];
 }
 
 /** The logs' own folder is the first place to look for their originals, unless it has been searched already. */
-function nextCommand({ command, paths, sources }: Invocation, logPaths: readonly string[]): string {
+function nextCommand({ args, paths, sources }: Invocation, logPaths: readonly string[]): string {
   const folder = commonFolder(logPaths).replace(/(?<=.)\/$/, "") || ".";
   const isSearched =
     paths.length === 0 ||
     [...paths, ...sources].some(
       (path) => `${folder}/`.startsWith(path.replace(/^\.\/|\/?$/g, "").concat("/")) || path === ".",
     );
-  const words = [...paths.map(shellWord), ...sources.flatMap((source) => ["--sources", shellWord(source)])];
-  return [
-    "replay-audit",
-    command,
-    ...words,
-    "--sources",
-    isSearched ? "FOLDER_WITH_THE_ORIGINALS" : shellWord(folder),
-  ].join(" ");
+  const source = isSearched ? "FOLDER_WITH_THE_ORIGINALS" : folder.replace(/^-/, "./-");
+  const afterOptions = args.includes("--") ? args.indexOf("--") : args.length;
+  return ["replay-audit", ...args.toSpliced(afterOptions, 0, "--sources", source)].map(shellWord).join(" ");
 }
 
 /** What qualifies a spend, then the findings. A missing original is told with the first, and not again. */

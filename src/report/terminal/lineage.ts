@@ -1,7 +1,7 @@
 import type { LineageReport } from "../../audit/schema/lineage.js";
 import { present, sumOf } from "../../collections.js";
 import { counted } from "../../words.js";
-import { inWords } from "../phrases.js";
+import { estimateSentence, inWords } from "../phrases.js";
 import { type Branch, growTree, roleOf } from "../tree.js";
 import { showExecutions } from "./executions.js";
 import { type Invocation, showQualifiers } from "./findings.js";
@@ -27,7 +27,10 @@ export function lineageTable(report: LineageReport, terminal: Terminal, invocati
   const scores = sumOf(executions, (execution) => execution.scores.length);
   const holds = `${counted(executions.length, "execution")} and ${counted(scores, "added score")}, in ${counted(logs.length, "log")}`;
   const cost = spend.actual.usd === null ? "Their cost is unknown" : `They cost ${inWords(spend.actual)}`;
-  page.say(`${sample === undefined ? "This lineage has" : `Sample ${sample} has`} ${holds}. ${cost}.`, "bold");
+  page.say(
+    `${sample === undefined ? "This lineage has" : `Sample ${sample} has`} ${holds}. ${cost}.${estimateSentence(spend)}`,
+    "bold",
+  );
 
   const { folder, roots } = growTree(report);
   page.gap();

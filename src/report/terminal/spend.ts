@@ -1,10 +1,10 @@
 import type { Group, SpendReport } from "../../audit/schema/spend.js";
 import { present } from "../../collections.js";
-import { decimalsToShow, showAmount, showChange, showEstimate } from "../../money/dollars.js";
+import { decimalsToShow, showAmount, showChange } from "../../money/dollars.js";
 import { withCommas } from "../../words.js";
 import { attributionNotes, groupTable, keyCells, titleOf } from "../group-table.js";
 import { estimateCell } from "../log-table.js";
-import { inWords, isNothing } from "../phrases.js";
+import { estimateSentence, inWords, isNothing } from "../phrases.js";
 import { type Invocation, showQualifiers } from "./findings.js";
 import { Page, type Terminal } from "./page.js";
 import { withTitles } from "./table.js";
@@ -12,10 +12,8 @@ import { withTitles } from "./table.js";
 function headline({ total, period: { since, until, timezone } }: SpendReport): string {
   const when = present([since && ` from ${since}`, until && ` through ${until}`]).join("");
   const full = total.full.usd === null ? "" : ` (${inWords(total.full)} at full price)`;
-  const estimate = total.estimated?.actual.usd
-    ? ` What has no recorded amount is estimated at ${showEstimate(total.estimated.actual)}.`
-    : "";
-  return `The spend${when}${when && ` (${timezone})`} is ${inWords(total.actual)}${full}.${estimate}`;
+  const zone = present([since, until]).some((limit) => !/T.*[Z+-]/.test(limit)) ? ` (${timezone})` : "";
+  return `The spend${when}${zone} is ${inWords(total.actual)}${full}.${estimateSentence(total)}`;
 }
 
 /** The view for a sweep of monitors. */

@@ -86,8 +86,17 @@ describe("the figures", () => {
     expect(await replacing([original, "not a zip"], [v1])).toMatchObject({
       passed: false,
       price_change: { actual: atLeast(0.2) },
-      new_spend: { actual: atLeast(0.2) },
+      new_spend: { actual: unknown },
     });
+  });
+
+  test("an unreadable head log leaves the new spend a lower bound", async () => {
+    expect((await replacing([original], [v1, "not a zip"])).new_spend.actual).toEqual(atLeast(0.2));
+  });
+
+  test("new spend over the budget is laid at the log that holds the most of it", async () => {
+    const { findings } = await replacing([original], [original, v1, v2], { maxNewSpend: 0.1 });
+    expect(findings).toMatchObject([{ code: "over-budget", path: expect.stringMatching(/2\.eval$/) }]);
   });
 
   test("a file that is both base and head is no change", async () => {

@@ -170,3 +170,8 @@ test("a header with no usage is zero if nothing was used", async () => {
     unexplained: exactly(0),
   });
 });
+
+test("a header with no usage is unknown, not zero, beside samples whose records show a cost", async () => {
+  const bare = { ...run("eval-a", [sample(1, { model_usage: {} })]), stats: {} };
+  expect((await explained({ "run.eval": bare }, "run.eval")).log.header.amount).toEqual(unknown);
+});

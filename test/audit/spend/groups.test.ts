@@ -114,9 +114,15 @@ describe("missing money", () => {
     expect(groups.map(({ actual }) => actual)).toEqual([exactly(12.53), exactly(3.2), atLeast(1)]);
   });
 
-  test("an unreadable log bounds the total", async () => {
-    const { total } = await spent({ ...STORY, "bad.eval": "not a zip" }, { by: "user" });
+  test("an unfinished monitored copy bounds its monitor's group", async () => {
+    const { groups } = await spent({ "v1.eval": { ...monitored(original), status: "started" } }, { by: "kind" });
+    expect(groups.map(({ actual }) => actual)).toEqual([atLeast(1), atLeast(0.1)]);
+  });
+
+  test("an unreadable log bounds the total and every group, since it may hold anything", async () => {
+    const { total, groups } = await spent({ ...STORY, "bad.eval": "not a zip" }, { by: "user" });
     expect(total).toMatchObject({ actual: atLeast(15.73), incomplete_because: ["unreadable-log"] });
+    expect(groups.map(({ actual }) => actual)).toEqual([atLeast(12.53), atLeast(3.2)]);
   });
 });
 
