@@ -13,6 +13,16 @@ function runTool(script, ...args) {
   execFileSync(process.execPath, [join("node_modules", script), ...args], { stdio: "inherit" });
 }
 
+/** yargs has a newer string-width of its own, whose emoji pattern is slow to compile. Help has no emoji. */
+const oneStringWidth = {
+  name: "one-string-width",
+  setup(bundler) {
+    bundler.onResolve({ filter: /^string-width$/ }, ({ path, importer, kind }) =>
+      /node_modules.yargs/.test(importer) ? bundler.resolve(path, { kind, resolveDir: process.cwd() }) : undefined,
+    );
+  },
+};
+
 function licenceOf(folder) {
   const { name, version, license } = JSON.parse(readFileSync(join(folder, "package.json"), "utf8"));
   const file = readdirSync(folder).find((entry) => /^licen[sc]e/i.test(entry));
@@ -45,6 +55,7 @@ const { metafile } = await build({
   platform: "node",
   target: "node20.19",
   external: LOADED_LATE,
+  plugins: [oneStringWidth],
   metafile: true,
   // Bundled CommonJS packages call `require` for Node's own modules.
   banner: {
