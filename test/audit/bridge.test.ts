@@ -1,7 +1,17 @@
 import { describe, expect, test } from "vitest";
 import { exactly } from "../support/amounts.js";
 import { AGENT, call, monitored, run, sample, scoring } from "../support/logs.js";
-import { accountOf, auditOf, both, bothAtLeast, totalOf, verdict, withRecord, withScores } from "../support/stories.js";
+import {
+  accountOf,
+  auditOf,
+  both,
+  bothAtLeast,
+  totalOf,
+  verdict,
+  withHidden,
+  withRecord,
+  withScores,
+} from "../support/stories.js";
 
 const original = run("a", [sample(1), sample(2, { cost: 2 })]);
 const v1 = monitored(original, { cost: 0.1 });
@@ -148,5 +158,21 @@ test("tokens are the executions' and the rescores' paid calls, each once", async
   expect(await auditOf({ original, rescored })).toMatchObject({
     spend: { tokens: 234 },
     logs: [{ tokens: 220 }, { tokens: 234 }],
+  });
+});
+
+test("logs that hold equally many samples each have a spend of their own", async () => {
+  const { logs } = await auditOf({ a: run("a", [sample(1)]), b: run("b", [sample(1, { cost: 5 })]) });
+  expect(logs.map(({ spend }) => spend.actual)).toEqual([exactly(1), exactly(5)]);
+});
+
+test("a hidden member is in its log's spend, even with no task id to relate the attempts", async () => {
+  const log = run("a", [sample(1, { start: 10 })]);
+  log.eval.task_id = undefined;
+  const requeued = withHidden(log, run("a", [sample(1, { cost: 0.4, uuid: "first-try" })]).samples);
+  expect(await accountOf("requeued", { requeued })).toEqual({
+    price: both(1),
+    other_attempts: both(0.4),
+    spend: both(1.4),
   });
 });

@@ -1,3 +1,4 @@
+import { MICROSECONDS_PER_SECOND } from "../../facts/facts.js";
 import { ReplayAuditError } from "../../failures.js";
 
 export interface Period {
@@ -74,10 +75,11 @@ export class Calendar {
       throw new ReplayAuditError(`${flag} ${text} is not a date. Write it as 2026-10, 2026-10-31 or 2026-10-31T18:00.`);
     }
     if (match[1]) return (at) => at - Date.parse(text) * 1000;
-    const limit = text.slice(0, SECONDS_LENGTH);
     return (at) => {
-      const local = this.#wallClock(at).slice(0, limit.length);
-      return local === limit ? 0 : local < limit ? -1 : 1;
+      const microseconds = String(at % MICROSECONDS_PER_SECOND).padStart(6, "0");
+      const exact = `${this.#wallClock(at).slice(0, SECONDS_LENGTH)}.${microseconds}`;
+      const local = exact.padEnd(text.length, "0").slice(0, text.length);
+      return local === text ? 0 : local < text ? -1 : 1;
     };
   }
 }

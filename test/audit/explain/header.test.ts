@@ -171,7 +171,12 @@ test("a header with no usage is zero if nothing was used", async () => {
   });
 });
 
-test("a header with no usage is unknown, not zero, beside samples whose records show a cost", async () => {
-  const bare = { ...run("eval-a", [sample(1, { model_usage: {} })]), stats: {} };
-  expect((await explained({ "run.eval": bare }, "run.eval")).log.header.amount).toEqual(unknown);
+test.each([
+  ["a record", { model_usage: {} }, unknown],
+  ["usage", { record: false }, unknown],
+  ["a record of nothing paid", { model_usage: {}, cost: 0 }, exactly(0)],
+  ["neither", { model_usage: {}, record: false }, exactly(0)],
+])("a header with no usage is zero only if no sample shows a cost: %s", async (_title, fields, amount) => {
+  const bare = { ...run("eval-a", [sample(1, fields)]), stats: {} };
+  expect((await explained({ "run.eval": bare }, "run.eval")).log.header.amount).toEqual(amount);
 });

@@ -174,3 +174,11 @@ test("a score is verified only if the sample that it judged is", async () => {
   const { charges } = await spent({ "copy.eval": monitored(original) });
   expect(charges.map(({ verified }) => verified)).toEqual([false, false]);
 });
+
+test("the scores of a replay that the cache made free keep their full price", async () => {
+  const replay = run("eval-r", [sample(1, { cost: 0, full: 0.5, start: 30 })]);
+  const one = monitored(original, { replay, name: "monitor_a", cost: 0, full: 0.3 });
+  const two = monitored(one, { replay, name: "monitor_b", cost: 0, full: 0.2 });
+  const { groups } = await spent({ "two.eval": two, "replay.eval": replay }, { by: "score" });
+  expect(groups.map(({ full }) => full.usd).sort()).toEqual([0.2, 0.3, 2]);
+});

@@ -30,6 +30,11 @@ test.each([
   [{ until: "2026-10-01T00:00:00Z", timezone: "Asia/Tokyo" }, 1 + 2],
   [{ since: "2026-10", until: "2026-10", timezone: "Asia/Tokyo" }, 1 + 2],
   [{ since: "2026-10", until: "2026-10", timezone: "America/Los_Angeles" }, 4 + 8],
+  [{ since: "2026-10-31T23:59:59.5", timezone: "Africa/Abidjan" }, 8],
+  [{ since: "2026-10-31T23:59:59.000000000" }, 4 + 8],
+  [{ until: "2026-09-30T23:59:59.999998" }, 0],
+  [{ since: "2026-10-01T02:00+02:00", until: "2026-10-01T00:00Z" }, 2],
+  [{ since: "2026-11-01T02:00+05:00", until: "2026-10-31" }, 4],
   [{ since: "2027-01" }, 0],
 ])("the period %j holds $%d", async (period, usd) => {
   const report = await spent(files, { by: "user", ...period });
@@ -73,4 +78,9 @@ test.each([
   [{ timezone: "Mars/Olympus" }, "--timezone Mars/Olympus is not a time zone"],
 ])("the period %j is refused", async (period, message) => {
   await expect(spent(files, period)).rejects.toThrow(message);
+});
+
+test("limits with offsets are reversed by their instants, not by how they read", async () => {
+  const period = { since: "2026-10-01T00:00Z", until: "2026-10-01T01:00+02:00" };
+  await expect(spent(files, period)).rejects.toThrow(/is after --until/);
 });

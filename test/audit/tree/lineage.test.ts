@@ -64,3 +64,8 @@ test.each([
   expect(spend).toMatchObject(both(usd));
   expect(charges.reduce((sum, { actual }) => sum + actual.usd, 0)).toBeCloseTo(usd, 9);
 });
+
+test("one sample's lineage leaves out the samples that have no uuid", async () => {
+  const log = run("a", [sample(1), sample(2, { cost: 5, uuid: undefined, start: 5 })]);
+  expect((await lineageOf({ log }, ["log"], { sample: "1" })).spend.actual.usd).toBe(1);
+});
