@@ -27,7 +27,6 @@ test.each([
   ["spend --top 1.5", /--top takes a whole number/],
   ["spend --no-by", /by/],
   ["record logs", /ledger/],
-  ["record logs --ledger empty/notes.txt", /A ledger is a folder/],
   ["logs --ledger empty/notes.txt", /A ledger is a folder/],
   ["check --base git:", /names no commit/],
   ["--output ", /--output is empty/],

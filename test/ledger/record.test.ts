@@ -111,7 +111,7 @@ test("an unreadable log is named and exits 2, and the others are recorded", () =
 test.each([
   ["no logs", ["empty", "--ledger", "ledger"], /no Inspect logs/],
   ["no ledger", ["logs"], /ledger/],
-  ["a file for a ledger", ["logs", "--ledger", "logs/run.eval"], /run\.eval: It cannot be written/],
+  ["a file for a ledger", ["logs", "--ledger", "logs/run.eval"], /run\.eval: A ledger is a folder/],
 ])("with %s, it says so and exits 2", (_fault, args, message) => {
   const root = folderOf({ "logs/run.eval": LOG, "empty/notes.json": "{}" });
   expect(cli(root, ["record", ...args])).toMatchObject({ status: 2, stderr: expect.stringMatching(message) });
