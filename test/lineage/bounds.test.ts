@@ -53,6 +53,11 @@ describe("a retry whose failed log is gone", () => {
     },
   );
 
+  test("is not suspected because an earlier sample of the same run has no record", async () => {
+    const log = run("b", [sample(1, { record: false }), sample(2, { start: 10 })], { created: 0.5 });
+    expect((await totalOf({ log })).problems).toEqual(["no-cost-record"]);
+  });
+
   test("is not suspected of a log with no execution of its own", async () => {
     expect(await accountOf("merged", { merged: run("m", retry.samples, { created: 60 }) })).toEqual(exact(3));
   });

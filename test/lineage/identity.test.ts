@@ -204,3 +204,19 @@ test("with no uuid, record or task id, the header's eval id tells samples apart"
   const [x, y] = ["a", "b"].map((id) => run(id, [sample(1, { uuid: undefined, record: false })], { taskId: null }));
   expect((await totalOf({ x, again: copy(x), y })).spend).toEqual(partlyFull(2));
 });
+
+test("of copies that agree within a millionth of a dollar, the lowest counts", async () => {
+  const [low, high] = [0.9999999, 1.0000001].map((cost) => run("a", [sample(1, { cost })]));
+  expect(await totalOf({ low, high })).toEqual({ spend: both(0.9999999), executions: 1 });
+});
+
+test("a copy that changed a sample's uuid, epoch and amount is not a second epoch", async () => {
+  const altered = run("a", [sample(1, { cost: 2, epoch: 2 })]);
+  expect(await totalOf({ original, altered })).toMatchObject({ executions: 1 });
+});
+
+test("samples with no times are told apart by their uuids alone", async () => {
+  const untimed = (id, epoch) => sample(id, { cost: epoch, epoch, started_at: undefined, completed_at: undefined });
+  const log = run("a", [untimed(1, 1), untimed(1, 2), untimed(2, 1)]);
+  expect(await totalOf({ log })).toEqual({ spend: both(4), executions: 3 });
+});

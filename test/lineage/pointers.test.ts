@@ -156,3 +156,26 @@ describe("a pointer names another trajectory", () => {
     expect(await scoresBySample({ wrong, repaired })).toEqual({ "a-1-1": 1, "a-2-1": 0 });
   });
 });
+
+describe("a pointer with a uuid alone, at a later sample,", () => {
+  const host = run("a", [sample(1)]);
+  const later = (fields) => sample(2, { cost: 0.1, start: 30, uuid: "later", ...fields });
+  const pointing = withScores(host, { monitor: replayScore({ uuid: "later" }) });
+  const actualOf = async (logs) => (await totalOf({ pointing, ...logs })).spend.actual.usd;
+  const unrecorded = later({ record: false });
+  const ownLog = run("r", [later()]);
+  const untimed = run("r", [later({ started_at: undefined, completed_at: undefined })]);
+  untimed.eval.created = undefined;
+
+  test.each([
+    ["has no record, and lies in another eval's log", { other: run("r", [unrecorded], { created: 30 }) }],
+    ["has another eval's record, and lies in a merge with the host's header", { merge: run("a", ownLog.samples) }],
+    ["has no time at all", { untimed }],
+  ])("names a replay, which is paid for once, if that %s", async (_title, logs) => {
+    expect(await actualOf(logs)).toBe(1.1);
+  });
+
+  test("is misplaced if that has no record, and any log of the host's eval holds it", async () => {
+    expect(await actualOf({ shard: run("a", [unrecorded]), merge: run("m", [unrecorded]) })).toBe(1.2);
+  });
+});

@@ -114,6 +114,11 @@ describe("missing money", () => {
     expect(groups.map(({ actual }) => actual)).toEqual([exactly(12.53), exactly(3.2), atLeast(1)]);
   });
 
+  test("it bounds a group that it shares with finished runs", async () => {
+    const files = { "done.eval": original, "live.eval": run("eval-l", [sample(1)], { status: "started" }) };
+    expect((await spent(files, { by: "user" })).groups).toMatchObject([{ actual: atLeast(2) }]);
+  });
+
   test("an unfinished monitored copy bounds its monitor's group", async () => {
     const { groups } = await spent({ "v1.eval": { ...monitored(original), status: "started" } }, { by: "kind" });
     expect(groups.map(({ actual }) => actual)).toEqual([atLeast(1), atLeast(0.1)]);

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { copy, monitored, replayScore, run, sample } from "../../support/logs.js";
-import { both, edited, lineageOf, withScores } from "../../support/stories.js";
+import { both, bothAtLeast, bothUnknown, edited, lineageOf, withScores } from "../../support/stories.js";
 
 const failed = run("f", [sample(1, { cost: 0.4, start: -10, error: { message: "boom" } })], {
   taskId: "t",
@@ -53,10 +53,14 @@ test("a sample that no log holds is refused", async () => {
 });
 
 const misplaced = withScores(run("z", [sample(7, { start: 20 })]), { monitor: replayScore(original.samples[0]) });
+const strayFrom = (log) => withScores(run("y", [sample(8, { start: 50 })]), { judge: replayScore(log.samples[0]) });
+const carrier = withScores({ ...replay, samples: [replay.samples[1]] }, { judge: replayScore(original.samples[0]) });
 
 test.each([
   ["a replay's log without the log that it judged", logs, ["replay"], 0.2],
   ["a replay that was judged in turn", { v1, judged: monitored(replay, { cost: 0.01 }) }, ["v1"], 3.22],
+  ["a replay that a misplaced score judged", { v1, replay, stray: strayFrom(replay) }, ["v1"], 3.3],
+  ["a replay that carries a misplaced score", { v1, replay, carrier }, ["v1", "carrier"], 3.3],
   ["a score on a sample outside the lineage of the one that it judged", { original, misplaced }, ["misplaced"], 1.1],
 ])("the charges listed add up to the spend for %s", async (_title, given, subjects, usd) => {
   const { spend, executions } = await lineageOf(given, subjects);
@@ -68,4 +72,21 @@ test.each([
 test("one sample's lineage leaves out the samples that have no uuid", async () => {
   const log = run("a", [sample(1), sample(2, { cost: 5, uuid: undefined, start: 5 })]);
   expect((await lineageOf({ log }, ["log"], { sample: "1" })).spend.actual.usd).toBe(1);
+});
+
+test("what a log holds twice is in its changes once", async () => {
+  const { samples } = monitored(run("a", [sample(1)]));
+  const [{ changes }] = (await lineageOf({ twice: run("m", [...samples, ...samples]) })).logs;
+  expect(changes).toMatchObject([both(1), both(0.1)]);
+});
+
+test("narrowed to one sample, a log's price is that sample's part, and other logs' gaps are left out", async () => {
+  const other = run("z", [sample(9)], { status: "started" });
+  const report = await lineageOf({ original, other }, undefined, { sample: "2" });
+  expect(report).toMatchObject({ spend: both(2), logs: [{ price: both(2), changes: [both(2)] }] });
+});
+
+test("a log that has usage and no samples has an unknown price, and bounds the whole", async () => {
+  const report = await lineageOf({ empty: { ...run("e", [sample(1)]), samples: [] }, original });
+  expect(report).toMatchObject({ spend: bothAtLeast(3), logs: [{ price: bothUnknown }, { price: both(3) }] });
 });

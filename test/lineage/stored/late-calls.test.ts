@@ -104,3 +104,8 @@ test("a score is unknown again once the calls that answered for it prove to be a
   expect(await totalOf({ first, second: monitored(first, { cost: 0.8 }) })).toEqual(unknownMore);
   expect(await totalOf({ first, covered })).toEqual(unknownMore);
 });
+
+test("a score keeps the price of its own span when the calls beside it prove to be a replay's", async () => {
+  const first = withScores(loose, { judge: verdict() }, scoring(40, "judge", verdict(), [call(40, { cost: 0.1 })]));
+  expect((await totalOf({ first, covered })).spend).toEqual(partlyFull(1.9, 3.6));
+});

@@ -73,6 +73,11 @@ describe("a score made in the run adds nothing", () => {
     });
   });
 
+  test("even in a copy that lost its events, where it has a pointer as well as a cost", async () => {
+    const linked = scored(0.5, "monitor", score);
+    expect((await totalOf({ linked, slim: withFields(linked, { events: [] }) })).spend).toEqual(both(1));
+  });
+
   test("even in a copy that lost its events and then corrected the verdict", async () => {
     const slim = withScores(original, { monitor: edited(stating(0.3), stating(0.3, 9)) });
     expect((await totalOf({ live, slim })).spend).toEqual(both(1));
