@@ -22,7 +22,7 @@ describe("--output", () => {
   test("the report goes to the file, without colour, and the exit code stays", () => {
     const folder = folderOf(files);
     const args = ["check", "--max-price", "0"];
-    expect(cli(folder, [...args, "--output", "out.txt"], { FORCE_COLOR: "1" })).toEqual({
+    expect(cli(folder, [...args, "--output", "out.txt"], { FORCE_COLOR: "1", NO_COLOR: undefined })).toEqual({
       status: 1,
       stdout: "",
       stderr: "",

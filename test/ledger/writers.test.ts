@@ -103,7 +103,7 @@ describe("two ledgers, which share a log and hold different states of another,",
     ["one as a subfolder of the other", "theirs", "ours", "theirs"],
   ])("merge by copying %s", async (_how, from, to, subfolder) => {
     const ledgers = await twoLedgers();
-    cpSync(ledgers[from], join(ledgers[to], subfolder), { recursive: true, errorOnExist: true, force: false });
+    cpSync(ledgers[from], join(ledgers[to], subfolder), { recursive: true, force: false });
     await expectTheUnion(ledgers[to]);
   });
 

@@ -49,7 +49,21 @@ export function assertAgrees(scanner, bytes, selection, sizes) {
 }
 
 // Few keys, so that texts and selections meet, and keys repeat within an object.
-const key = fc.constantFrom("a", "b", "ab", "", "é", "😀", 'q"', "\\", "a/b", "\n", "__proto__", "a key past 16 bytes");
+// None is a lone backslash: after one, JSON.parse in Node 26 takes any escaped key of that length for it.
+const key = fc.constantFrom(
+  "a",
+  "b",
+  "ab",
+  "",
+  "é",
+  "😀",
+  'q"',
+  "z\\",
+  "a/b",
+  "\n",
+  "__proto__",
+  "a key past 16 bytes",
+);
 const space = fc.constantFrom("", "", "", " ", "\n  ", "\r\n", "\t");
 
 function escapeAll(text) {
