@@ -89,3 +89,11 @@ test("a score with no cost is the twin of one that names another copy of the jud
     problems: ["costs-dropped"],
   });
 });
+
+test("of two scores that say the same, one that names a replay is no twin of one that names the sample", async () => {
+  const [replay] = run("r", [sample(1)]).samples;
+  const spendOf = async (x, y) =>
+    (await totalOf({ x: withScores(original, { monitor: x }), y: withScores(original, { monitor: y }) })).spend;
+  expect(await spendOf(score, costless(replay))).toEqual(bothAtLeast(1.3));
+  expect(await spendOf(replayScore(replay, { cost: 0.3 }), costless(judged))).toEqual(bothAtLeast(1.3));
+});

@@ -9,6 +9,7 @@ import {
   edited,
   findingsOf,
   partlyFull,
+  reported,
   scoresOf,
   totalOf,
   verdict,
@@ -279,4 +280,45 @@ test.each([
 ])("a negative amount in a score's mapping is bad only where its scalar is null: %s", async (cost, spend, problems) => {
   const log = monitored(original, { cost, full: null, metadata: { cost_by_model: { x: 0.1, y: -3 } } });
   expect(await totalOf({ log })).toEqual({ spend, executions: 1, problems });
+});
+
+describe("a score event of the run that names no scorer", () => {
+  const withEvent = (monitor, score) =>
+    withScores(original, { monitor }, [{ event: "score", timestamp: at(0.5), score }]);
+
+  test.each([
+    ["value", stating(0.3, 9)],
+    ["cost", stating(0.2)],
+  ])("does not make a score with another %s free", async (_title, score) => {
+    expect(await priceOf(withEvent(stating(0.3), score))).toEqual(both(1.3));
+  });
+
+  test("shows a score that was edited since", async () => {
+    expect(await priceOf(withEvent(edited(stating(0.3), stating(0.3, 9)), stating(0.3)))).toEqual(both(1));
+  });
+});
+
+test("a score whose pointer an edit removed is still a replay of unknown cost", async () => {
+  expect(await priceOf(withScores(original, { judge: edited(costless(judged), verdict()) }))).toEqual(bothAtLeast(1));
+});
+
+test("a late score event shows a score that was edited since, which is paid for once", async () => {
+  const log = withScores(
+    original,
+    { judge: edited(stating(0.3), stating(0.3, 9)) },
+    scoring(30, "judge", stating(0.3)),
+  );
+  expect(await scoresOf({ log })).toMatchObject([{ ...both(0.3), time: reported(at(30)) }]);
+});
+
+test("a span, and a score event outside it, are one run of the scorer", async () => {
+  const event = { event: "score", timestamp: at(31), scorer: "judge", score: stating(0.3) };
+  const events = [...scoring(30, "judge", null, [call(30, { cost: 0.3 })]), event];
+  expect((await totalOf({ log: withScores(original, { judge: stating(0.3) }, events) })).spend).toEqual(both(1.3));
+});
+
+test("a history that states only actual costs has a version for each", async () => {
+  const costing = (cost_usd) => ({ ...verdict(), metadata: { cost_usd } });
+  const log = withScores(original, { judge: edited(costing(0.1), costing(0.2)) });
+  expect((await totalOf({ log })).spend).toEqual(partlyFull(1.3, 2));
 });
