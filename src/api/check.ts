@@ -32,7 +32,5 @@ export async function check(paths: string | readonly string[] = [], options: Che
   // A change that deletes every log is one for the base to judge.
   if (!base?.length) requireSubjects(loaded, head, places);
   const { maxPrice, maxNewSpend } = settings;
-  const inHead = new Set([...head.sources.map(({ label }) => label), ...head.failures.map(({ path }) => path)]);
-  const isEvidenceUnread = loaded.failures.some(({ path }) => !inHead.has(path));
-  return checkReport(inquire(loaded), { ...settings, base, isEvidenceUnread, maxPrice, maxNewSpend });
+  return checkReport(inquire(loaded), { ...settings, base, maxPrice, maxNewSpend });
 }

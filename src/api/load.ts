@@ -37,6 +37,10 @@ export function eachOnce(sources: readonly Source[]): Source[] {
   }));
 }
 
+function pathsIn({ sources, failures }: Found): string[] {
+  return [...sources.map(({ label }) => label), ...failures.map(({ path }) => path)];
+}
+
 async function loadRates({ estimate, prices }: Evidence): Promise<RateBook | null> {
   const books = present([
     prices === undefined ? null : (await import("../pricing/price-file.js")).readPriceFile(prices),
@@ -77,12 +81,14 @@ export async function load(subjects: Found | null, evidence: Evidence, more: rea
   const fromLedger = logsOf(ledger.entries, live);
   // A recorded log that is also given as a source is read from its file, and is still a subject.
   const stillThere = present(live.map(({ location }) => byLocation.get(location)));
+  const subjectPaths = new Set(subjects && pathsIn(subjects));
   return {
     subjects: subjects
       ? logsIn(subjects)
       : [...fromLedger.filter((log) => log.origin === "ledger"), ...stillThere].sort(byPath),
     logs: [...byLocation.values(), ...fromLedger].sort(byPath),
     failures: groupsOf(failures, (failure) => failure.path).map(([failure]) => failure),
+    isEvidenceUnread: failures.some(({ path }) => !subjectPaths.has(path)),
     rates,
     logsIn,
   };

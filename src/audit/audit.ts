@@ -4,11 +4,12 @@ import { hasNoSamples } from "../lineage/bounds.js";
 import { isVisible, tokensIn, witnessOf } from "../lineage/graph.js";
 import { bothInDollars, inDollars } from "../money/dollars.js";
 import type { Basis } from "../money/total.js";
-import { type Bridge, bridgeOf, overallSpend } from "./bridge.js";
+import { type Bridge, bridgeOf } from "./bridge.js";
 import { estimatedSpend } from "./estimated.js";
 import { provenanceOf } from "./evidence.js";
 import { findingsFor } from "./findings.js";
 import type { Inquiry } from "./inquiry.js";
+import { overallSpend } from "./overall.js";
 import { rescoreTokens, tokensOf } from "./price.js";
 import { qualifiersOf } from "./qualifiers.js";
 import type { AuditedLog, AuditReport, Bridge as BridgeTerms } from "./schema/audit.js";
@@ -62,11 +63,9 @@ export function auditReport(inquiry: Inquiry): AuditReport {
   return {
     schema: 1,
     spend: {
-      ...bothInDollars(overallSpend(inquiry, overall)),
-      ...qualifiersOf(inquiry, overall, true),
+      ...overallSpend(inquiry, overall),
       executions: overall.scope.executions.length,
       tokens: tokensInLineage(overall),
-      ...estimatedSpend(inquiry, overall, true),
     },
     files_added_up: bothInDollars(overall.price),
     bridge: termsOn(overall, "actual"),

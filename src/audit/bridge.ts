@@ -88,8 +88,3 @@ export function bridgeOf(inquiry: Inquiry, logs: readonly Log[], holdings = hold
   }
   return { holdings, items, price, terms, spend, scope, bounds, repeats, corrections, held, withOtherVersions };
 }
-
-/** A file that could not be read may hold anything, so it bounds the total of a whole report. */
-export function overallSpend(inquiry: Inquiry, bridge: Bridge): Totals {
-  return onBases((basis) => atLeastIf(inquiry.failures.length > 0, bridge.spend[basis]));
-}

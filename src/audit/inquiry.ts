@@ -12,6 +12,8 @@ export interface Inputs {
   /** Every log given, the subjects among them. */
   readonly logs: readonly Log[];
   readonly failures: readonly Failure[];
+  /** Some failure is in the base, the sources or the ledger, and not among the subjects. */
+  readonly isEvidenceUnread: boolean;
   readonly rates: RateBook | null;
 }
 

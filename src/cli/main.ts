@@ -8,6 +8,7 @@ import { addExplain } from "./commands/explain.js";
 import { addLineage } from "./commands/lineage.js";
 import { addRecord } from "./commands/record.js";
 import { addSpend } from "./commands/spend.js";
+import { commandLine } from "./options.js";
 import { complain, EXIT } from "./output.js";
 
 const COMMANDS = [addAudit, addExplain, addCheck, addLineage, addSpend, addRecord];
@@ -24,12 +25,12 @@ function onWriteError(error: Error): void {
   if (codeOf(error) !== "EPIPE") fail(new ReplayAuditError(`The report cannot be written (${error.message}).`));
 }
 
-export async function main(args: readonly string[]): Promise<void> {
+export async function main(): Promise<void> {
   // Left alone, V8 lets the heap grow to several times what a large audit needs.
   setFlagsFromString("--heap-growing-percent=40");
   process.stdout.on("error", onWriteError);
   process.stderr.on("error", () => undefined);
-  const cli = yargs(args)
+  const cli = yargs(commandLine())
     .scriptName("replay-audit")
     .version(manifest.version)
     .detectLocale(false)

@@ -4,6 +4,10 @@ import type { Options } from "yargs";
 import type { AuditOptions } from "../api/options.js";
 import { ReplayAuditError } from "../failures.js";
 
+export function commandLine(): string[] {
+  return process.argv.slice(2);
+}
+
 /** yargs makes a list of a flag that is given twice. */
 function once<T>(flag: string): (value: T | T[]) => T {
   return (value) => {

@@ -3,7 +3,7 @@ import type { Finding } from "../audit/schema/shared.js";
 import { present } from "../collections.js";
 import type { Invocation } from "../report/terminal/findings.js";
 import type { Terminal } from "../report/terminal/page.js";
-import { evidenceFrom, pathsFrom, type SharedArguments } from "./options.js";
+import { commandLine, evidenceFrom, pathsFrom, type SharedArguments } from "./options.js";
 import { checkOutput, complain, exitCodeFor, type Text, terminalFor, writeReport } from "./output.js";
 import { progressLine } from "./progress.js";
 
@@ -26,7 +26,7 @@ export async function run(argv: SharedArguments, work: (context: Context) => Pro
   if (output !== undefined) await checkOutput(output, present([...paths, ...sources, prices]));
   const progress = progressLine(process.stderr);
   const options = { ...evidenceFrom(argv), onProgress: progress.update };
-  const invocation = { args: process.argv.slice(2), paths, sources };
+  const invocation = { args: commandLine(), paths, sources };
   const context = { paths, options, terminal: terminalFor(output), invocation };
   const { report, text } = await work(context).finally(progress.clear);
   process.exitCode = exitCodeFor(report);

@@ -32,7 +32,7 @@ export async function read(files) {
 }
 
 export function inquiryInto(logs, subjects = logs) {
-  return inquire({ subjects, logs, failures: [], rates: null });
+  return inquire({ subjects, logs, failures: [], isEvidenceUnread: false, rates: null });
 }
 
 /** Makes a ledger entry of each state of each file, in the order in which they were written. */

@@ -16,7 +16,7 @@ export interface BaseComparison {
   readonly priceChange: Totals;
   readonly newSpend: Totals;
   /** The log that holds the most of the new spend. */
-  readonly costliestLog: Log | undefined;
+  costliestLog(): Log | undefined;
   /** The base had the same code on the same charge. */
   isInherited(fault: Fault): boolean;
 }
@@ -93,12 +93,7 @@ function costliestOf(logs: readonly Log[], charges: readonly Charge[]): Log | un
   return logs.toSorted(by((log) => -(held.get(log) ?? 0n)))[0];
 }
 
-export function compareWithBase(
-  inquiry: Inquiry,
-  baseLogs: readonly Log[],
-  head: Bridge,
-  isEvidenceUnread: boolean,
-): BaseComparison {
+export function compareWithBase(inquiry: Inquiry, baseLogs: readonly Log[], head: Bridge): BaseComparison {
   const inBase = new Set(baseLogs);
   const inHead = new Set(inquiry.subjects);
   const base = holdingsIn(inquiry, baseLogs);
@@ -125,8 +120,8 @@ export function compareWithBase(
     ],
     priceChange: onBases((basis) => atLeastIf(isUnread, changed[basis])),
     // Evidence that was not read may hold any of it, so what seems new is no lower bound.
-    newSpend: onBases((basis) => (isEvidenceUnread ? UNKNOWN : atLeastIf(isBounded, totals[basis]))),
-    costliestLog: costliestOf(inquiry.subjects, added) ?? baseLogs[0],
+    newSpend: onBases((basis) => (inquiry.isEvidenceUnread ? UNKNOWN : atLeastIf(isBounded, totals[basis]))),
+    costliestLog: () => costliestOf(inquiry.subjects, added) ?? baseLogs[0],
     isInherited,
   };
 }

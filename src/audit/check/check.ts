@@ -12,13 +12,11 @@ import { priceItems, priceOf } from "../price.js";
 import { qualifiersOf } from "../qualifiers.js";
 import type { CheckReport } from "../schema/check.js";
 import type { Finding } from "../schema/shared.js";
-import { compareWithBase } from "./base.js";
+import { type BaseComparison, compareWithBase } from "./base.js";
 import { checkMerge } from "./merge.js";
 
 export interface Gate {
   readonly base: readonly Log[] | undefined;
-  /** Something in the base, the sources or the ledger could not be read. */
-  readonly isEvidenceUnread: boolean;
   readonly merge: boolean;
   readonly strict: boolean;
   readonly requireSource: boolean;
@@ -42,6 +40,11 @@ function overBudget(log: Log, what: string, found: Total, usd: number | undefine
     ? `${what} is over the budget`
     : `${what} is not wholly known, so it cannot be shown to be within budget`;
   return [{ code: "over-budget", log, cause, mismatch: { basis, expected, found } }];
+}
+
+function overNewSpendBudget(base: BaseComparison, { maxNewSpend, basis }: Gate): Fault[] {
+  const log = maxNewSpend === undefined ? undefined : base.costliestLog();
+  return log ? overBudget(log, "the new spend of the whole change", base.newSpend[basis], maxNewSpend, basis) : [];
 }
 
 function wouldFail(code: Code, gate: Gate): boolean {
@@ -68,7 +71,7 @@ export function checkReport(inquiry: Inquiry, gate: Gate): CheckReport {
   const { subjects, graph, failures } = inquiry;
   const { basis } = gate;
   const head = bridgeOf(inquiry, subjects);
-  const base = gate.base && compareWithBase(inquiry, gate.base, head, gate.isEvidenceUnread);
+  const base = gate.base && compareWithBase(inquiry, gate.base, head);
   const merge = gate.merge ? checkMerge(subjects, head.holdings) : undefined;
   const faults = [
     faultsConcerning(inquiry, subjects, head),
@@ -77,15 +80,7 @@ export function checkReport(inquiry: Inquiry, gate: Gate): CheckReport {
     subjects.flatMap((log) =>
       overBudget(log, "its price", priceOf(priceItems(holdingsOf(graph, log)), [log])[basis], gate.maxPrice, basis),
     ),
-    base?.costliestLog
-      ? overBudget(
-          base.costliestLog,
-          "the new spend of the whole change",
-          base.newSpend[basis],
-          gate.maxNewSpend,
-          basis,
-        )
-      : [],
+    base ? overNewSpendBudget(base, gate) : [],
   ].flat();
   const judged = byCodeAndLog(faults).flatMap((group) => judge(group, gate, base?.isInherited ?? (() => false)));
   const findings = inReportOrder([...failures.map(failureFinding), ...judged]);

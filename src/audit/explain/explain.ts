@@ -3,13 +3,13 @@ import type { Log } from "../../facts/facts.js";
 import { invariant } from "../../failures.js";
 import { bothInDollars, inDollars } from "../../money/dollars.js";
 import { type Basis, change, sum } from "../../money/total.js";
-import { type Bridge, bridgeOf, overallSpend } from "../bridge.js";
-import { estimatedCharges, estimatedSpend } from "../estimated.js";
+import { type Bridge, bridgeOf } from "../bridge.js";
+import { estimatedCharges } from "../estimated.js";
 import { pathsOf, provenanceOf, relatedLogs } from "../evidence.js";
 import { findingsFor } from "../findings.js";
 import { holdingsIn, type Inquiry } from "../inquiry.js";
+import { overallSpend, overallTotals } from "../overall.js";
 import { priceItems, priceOf, tokensOf } from "../price.js";
-import { qualifiersOf } from "../qualifiers.js";
 import { chooseSample } from "../sample-choice.js";
 import type { ExplainReport, PricedLog } from "../schema/explain.js";
 import { type ChargeSet, chargeSet } from "../scope.js";
@@ -86,9 +86,8 @@ export function explainReport(inquiry: Inquiry, { log, other, basis, by: breakdo
           inquiry.estimator,
         )
       : ownSteps;
-  const spend = overallSpend(inquiry, both);
   const from = first.price[basis];
-  const to = second ? second.price[basis] : spend[basis];
+  const to = second ? second.price[basis] : overallTotals(inquiry, both)[basis];
   invariant(sum([from, ...steps.map((step) => step.amounts[basis])]).nano === to.nano, "the lines add up");
 
   const isWhole = sample === undefined;
@@ -100,7 +99,7 @@ export function explainReport(inquiry: Inquiry, { log, other, basis, by: breakdo
     lines: toLines(steps, basis, breakdown),
     log: pricedLog(inquiry, log, first, isWhole),
     ...(other && second && { other: pricedLog(inquiry, other, second, isWhole) }),
-    spend: { ...bothInDollars(spend), ...qualifiersOf(inquiry, both, true), ...estimatedSpend(inquiry, both, true) },
+    spend: overallSpend(inquiry, both),
     originals: pathsOf(
       both.scope.executions.flatMap((execution) =>
         execution.originals.toSorted((a, b) => seniority(a.log, b.log)).slice(0, 1),

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { Dollars, DollarsOnBases } from "../../money/dollars.js";
-import { Count, Estimated, Qualifiers, Report, Role } from "./shared.js";
+import { Count, Report, Role, Spend } from "./shared.js";
 
 const Bridge = z
   .object({
@@ -12,8 +12,6 @@ const Bridge = z
   })
   .meta({ id: "Bridge", description: "Price plus these terms is spend." });
 export type Bridge = z.infer<typeof Bridge>;
-
-const Spend = z.object({ ...DollarsOnBases.shape, ...Qualifiers.shape, estimated: Estimated });
 
 const AuditedLog = z.object({
   path: z.string(),

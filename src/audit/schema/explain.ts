@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { Dollars, DollarsOnBases } from "../../money/dollars.js";
 import { ExecutionEntry } from "./lineage.js";
-import { Basis, Count, Paths, Qualifiers, Report } from "./shared.js";
+import { Basis, Count, Paths, Report, Spend } from "./shared.js";
 
 export const Cause = z.enum([
   "duplicates",
@@ -72,7 +72,7 @@ export const ExplainReport = Report.extend({
   lines: z.array(Line).describe("They add up to `to` less `from`."),
   log: PricedLog,
   other: PricedLog.optional(),
-  spend: z.object({ ...DollarsOnBases.shape, ...Qualifiers.shape, estimated: DollarsOnBases.optional() }),
+  spend: Spend,
   originals: Paths,
   stale: z.boolean().describe("Another copy holds a later version of one of LOG's scores."),
   other_counts: z.array(

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { DollarsOnBases } from "../../money/dollars.js";
-import { Count, Estimated, Kind, Paths, Qualifiers, Report, Role } from "./shared.js";
+import { Count, Estimated, Kind, Paths, Report, Role, Spend } from "./shared.js";
 
 export const Standing = z.enum(["current", "superseded", "unordered"]);
 export type Standing = z.infer<typeof Standing>;
@@ -55,7 +55,7 @@ const TreeLog = z.object({
 export type TreeLog = z.infer<typeof TreeLog>;
 
 export const LineageReport = Report.extend({
-  spend: z.object({ ...DollarsOnBases.shape, ...Qualifiers.shape, estimated: DollarsOnBases.optional() }),
+  spend: Spend,
   sample: z.string().optional(),
   logs: z.array(TreeLog),
   executions: z.array(ExecutionEntry),

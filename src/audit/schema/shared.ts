@@ -38,6 +38,9 @@ export const Qualifiers = z.object({
 });
 export type Qualifiers = z.infer<typeof Qualifiers>;
 
+export const Spend = z.object({ ...DollarsOnBases.shape, ...Qualifiers.shape, estimated: Estimated });
+export type Spend = z.infer<typeof Spend>;
+
 export const Report = z.object({
   schema: z.literal(1),
   findings: z.array(Finding),

@@ -3,14 +3,13 @@ import type { Log } from "../../facts/facts.js";
 import { type HeldScore, type Holding, holdingsOf, isVisible, type Version } from "../../lineage/graph.js";
 import { bothInDollars } from "../../money/dollars.js";
 import { sumTotals, type Totals } from "../../money/total.js";
-import { bridgeOf, overallSpend } from "../bridge.js";
-import { estimatedSpend } from "../estimated.js";
+import { bridgeOf } from "../bridge.js";
 import { provenanceOf, relatedLogs } from "../evidence.js";
 import { findingsFor } from "../findings.js";
 import { holdingsIn, type Inquiry } from "../inquiry.js";
 import { standingFinder } from "../order.js";
+import { overallSpend } from "../overall.js";
 import { priceItems, priceOf } from "../price.js";
-import { qualifiersOf } from "../qualifiers.js";
 import { chooseSample } from "../sample-choice.js";
 import type { Change, LineageReport, Standing, TreeLog } from "../schema/lineage.js";
 import { listExecutions } from "./executions.js";
@@ -97,11 +96,7 @@ export function lineageReport(inquiry: Inquiry, sample?: string): LineageReport 
     sample === undefined || bridge.scope.all.charges.has(execution.charge);
   return {
     schema: 1,
-    spend: {
-      ...bothInDollars(overallSpend(inquiry, bridge)),
-      ...qualifiersOf(inquiry, bridge, true),
-      ...estimatedSpend(inquiry, bridge, true),
-    },
+    spend: overallSpend(inquiry, bridge),
     ...(sample !== undefined && { sample }),
     logs: treeOf(inquiry, relatedLogs(inquiry, subjects, bridge), isShown),
     executions: listExecutions(inquiry, bridge.scope),
