@@ -1,11 +1,11 @@
 // From what some logs store to what was spent on their samples, exactly.
 
-import { distinct, groupBy } from "../collections.js";
+import { by, distinct, groupBy } from "../collections.js";
 import type { Log } from "../facts/facts.js";
 import { invariant } from "../failures.js";
 import type { Charge, Fault, Holding } from "../lineage/graph.js";
 import { type Amounts, addAmounts, FREE, negated, restatement } from "../money/amount.js";
-import { atLeastIf, BASES, onBases, sum, sumTotals, type Totals, without } from "../money/total.js";
+import { atLeastIf, BASES, isComplete, isSame, onBases, sum, sumTotals, type Totals, without } from "../money/total.js";
 import { holdingsIn, type Inquiry } from "./inquiry.js";
 import { type PriceItem, priceItems, priceOf } from "./price.js";
 import { type ChargeSet, chargeSet, ownHoldings, type Scope, slotsOf } from "./scope.js";
@@ -34,16 +34,31 @@ export interface Bridge {
   readonly withOtherVersions: ChargeSet;
 }
 
+function needsCorrecting({ amounts, version, holding }: PriceItem): boolean {
+  const decided = (version ?? holding.execution.charge).amounts;
+  return BASES.some((basis) => !isSame(amounts[basis], decided[basis]));
+}
+
+/** Where copies differ, the one that is right counts. The other keys only keep the files' order from mattering. */
+const mostFaithful = by<PriceItem>(
+  needsCorrecting,
+  ({ amounts }) => amounts.actual.nano,
+  ({ amounts }) => amounts.full.nano,
+  ({ amounts }) => isComplete(amounts.actual),
+  ({ amounts }) => isComplete(amounts.full),
+);
+
 function splitRepeats(items: readonly PriceItem[]): { once: PriceItem[]; repeats: PriceItem[] } {
-  const seen = new Set<unknown>();
-  const once: PriceItem[] = [];
+  const counted = new Map<unknown, PriceItem>();
   const repeats: PriceItem[] = [];
   for (const item of items) {
     const identity = item.score ? (item.version ?? item) : item.holding.execution;
-    (seen.has(identity) ? repeats : once).push(item);
-    seen.add(identity);
+    const rival = counted.get(identity);
+    const isBest = !rival || mostFaithful(item, rival) < 0;
+    if (isBest) counted.set(identity, item);
+    if (rival) repeats.push(isBest ? rival : item);
   }
-  return { once, repeats };
+  return { once: [...counted.values()], repeats };
 }
 
 function correctionsOf(once: readonly PriceItem[]): Correction[] {

@@ -1,5 +1,5 @@
 import { by, groupsOf } from "../collections.js";
-import { isComplete, type OnBases, onBases, sum, type Total, UNKNOWN } from "./total.js";
+import { isSame, type OnBases, onBases, sum, type Total, UNKNOWN } from "./total.js";
 
 export interface Part extends Total {
   /** Null for money that nobody broke down by model. */
@@ -47,8 +47,5 @@ export function negated(amounts: Amounts): Amounts {
 /** The change between two statements of one charge. If they say the same, even "unknown", nothing changed. */
 export function restatement(from: Amounts, to: Amounts): Amounts {
   if (from === to) return FREE;
-  return onBases((basis) => {
-    const same = from[basis].nano === to[basis].nano && isComplete(from[basis]) === isComplete(to[basis]);
-    return same ? NOTHING : addAmounts([to, negated(from)])[basis];
-  });
+  return onBases((basis) => (isSame(from[basis], to[basis]) ? NOTHING : addAmounts([to, negated(from)])[basis]));
 }

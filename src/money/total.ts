@@ -38,6 +38,11 @@ export function isZero(total: Total): boolean {
   return total.unknown === 0 && total.nano === 0n;
 }
 
+/** They state the same, however many unknown parts each has. */
+export function isSame(a: Total, b: Total): boolean {
+  return a.nano === b.nano && isComplete(a) === isComplete(b);
+}
+
 export function magnitude(nano: bigint): bigint {
   return nano < 0n ? -nano : nano;
 }

@@ -1,11 +1,12 @@
 import { describe, expect, test } from "vitest";
-import { exactly } from "../support/amounts.js";
+import { atLeast, exactly, unknown } from "../support/amounts.js";
 import { AGENT, call, monitored, run, sample, scoring } from "../support/logs.js";
 import {
   accountOf,
   auditOf,
   both,
   bothAtLeast,
+  costless,
   totalOf,
   verdict,
   withHidden,
@@ -174,5 +175,30 @@ test("a hidden member is in its log's spend, even with no task id to relate the 
     price: both(1),
     other_attempts: both(0.4),
     spend: both(1.4),
+  });
+});
+
+describe("where the files' copies of a charge differ", () => {
+  const one = run("a", [sample(1)]);
+  const costing = (actual, full = 2) => monitored(withRecord(one, { actual: { x: actual }, full: { x: full } }));
+  const bridgesOf = async (x, y) => [(await auditOf({ a: x, b: y })).bridge, (await auditOf({ a: y, b: x })).bridge];
+
+  test.each([
+    ["a lower amount", costing(0.5), exactly(-0.5)],
+    ["a higher amount", costing(3), exactly(-3)],
+    ["no amount", costing(null), unknown],
+  ])("the one with %s is the duplicate, and the original needs no correction", async (_title, other, duplicates) => {
+    expect(await bridgesOf(one, other)).toMatchObject(Array(2).fill({ duplicates, corrections: exactly(0) }));
+  });
+
+  test("the score that lost its cost is the duplicate", async () => {
+    const stripped = withScores(one, { monitor_action: costless(one.samples[0]) });
+    expect(await bridgesOf(monitored(one), stripped)).toMatchObject(
+      Array(2).fill({ duplicates: atLeast(-1), corrections: exactly(0) }),
+    );
+  });
+
+  test("and none is right, their names still decide nothing", async () => {
+    expect(await bridgesOf(costing(0.5), costing(3))).toMatchObject(Array(2).fill({ duplicates: exactly(-3.1) }));
   });
 });
