@@ -68,7 +68,6 @@ export function decide<C extends Claim>(claims: NonEmpty<C>): Decision<C> {
   const mismatchOf = (claim: C, basis: Basis): Mismatch[] => {
     const { amount, isUnsettled } = decided[basis];
     const found = claim.amounts[basis];
-    if (isUnknown(found)) return [];
     // With nothing to settle it, each side is at odds with the other.
     const others = isUnsettled ? [{ nano: amount.nano, unknown: 0 }, most[basis]] : [amount];
     return others.filter((expected) => !agree(expected, found)).map((expected) => ({ basis, expected, found }));

@@ -179,6 +179,11 @@ describe("added scores", () => {
     expect((await audited(log)).spend.estimated).toMatchObject(expected);
   });
 
+  test("a late call outside any span is priced from its own tokens", async () => {
+    const log = copy(original, (each) => void each.events.push(call(10, { model: O3, input: 100_000, output: 0 })));
+    expect((await audited(log)).spend.estimated).toEqual(both(0.2));
+  });
+
   test("a score that states a null cost is estimated from all its calls, whatever they record", async () => {
     const log = copy(monitored(original, { cost: null }), (each) => {
       const calls = [call(10, { model: O3, input: 100_000, output: 0, cost: 5 })];

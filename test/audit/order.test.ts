@@ -3,7 +3,7 @@ import { describe, expect, test } from "vitest";
 import { explain, spend } from "../../src/index.js";
 import { project } from "../ledger/support.js";
 import { folderOf } from "../support/folder.js";
-import { replayScore, run, sample, scoring } from "../support/logs.js";
+import { call, replayScore, run, sample, scoring } from "../support/logs.js";
 import { edited, scoresOf, withScores } from "../support/stories.js";
 import { explained } from "./explain/explained.js";
 
@@ -26,6 +26,12 @@ test.each([
   ],
 ])("the log in question can be the stale one, as shown by %s", async (_title, logs) => {
   expect(await standingsOf(logs, ["stale"])).toEqual({ 0.1: "current", 0.2: "superseded" });
+});
+
+test("a version stays current though its log also has an earlier span of it, whose score is gone", async () => {
+  const stated = withScores(original, { monitor: dear }, scoring(30, "monitor", null));
+  const rerun = withScores(holding(dear, 40), {}, scoring(30, "monitor", null, [call(30, { cost: 0.2 })]));
+  expect(await standingsOf({ stated, rerun })).toEqual({ 0.2: "current" });
 });
 
 test("versions that nothing puts in order are unordered, whatever their files are called", async () => {

@@ -106,6 +106,13 @@ describe("earlier states", () => {
     }
   });
 
+  test("raise no no-samples once the samples are logged", async () => {
+    const { ledger, record } = project({ "run.eval": { ...FAILED, samples: [] } });
+    await record();
+    await record({ "run.eval": FAILED });
+    expect((await audit([], { ledger })).spend.actual).toEqual(exactly(1.5));
+  });
+
   test("keep an attempt that a later state dropped", async () => {
     const { ledger, record } = project({ "run.eval": { ...FAILED, status: "started" } });
     const requeued = sample(2, { cost: 2, start: 10, uuid: "second-try" });

@@ -1,4 +1,5 @@
 import { describe, expect, test } from "vitest";
+import { explained } from "../audit/explain/explained.js";
 import { atLeast, unknown } from "../support/amounts.js";
 import { AGENT, copy, monitored, run, sample, usage } from "../support/logs.js";
 import {
@@ -27,6 +28,14 @@ describe("a retry whose failed log is gone", () => {
   test("has an exact price, and has spent at least that", async () => {
     expect(await accountOf("retry", { retry })).toEqual(bounded(3, "retry-log-missing"));
     expect((await auditOf({ retry })).spend.incomplete_because).toEqual(["retry-log-missing"]);
+  });
+
+  test("is told to be one, and not a merge, though it is also unfinished", async () => {
+    const { log } = await explained(
+      { "log.json": { ...retry, status: "started", stats: run("b", [sample(2, { cost: 2 })]).stats } },
+      "log.json",
+    );
+    expect(log.header.lines).toMatchObject([{ cause: "reused-samples" }]);
   });
 
   test("is whole again once that log is given", async () => {

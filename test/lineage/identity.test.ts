@@ -183,6 +183,26 @@ test("of two hidden members that are one execution, the later one states its amo
   expect(await totalOf({ log: withHidden(original, tries) })).toEqual({ spend: both(1.4), executions: 2 });
 });
 
+test("a hidden member has a say in its amount, unless its own log holds the execution again", async () => {
+  const requeued = withHidden(run("a", [sample(1, { uuid: "again", start: 5 })]), original.samples);
+  const altered = monitored(run("a", [sample(1, { cost: 0.4 })]));
+  expect(await totalOf({ requeued, altered })).toMatchObject({ spend: both(2.1), problems: ["cost-conflict"] });
+});
+
+test("a hidden member has no say beside a member that is not hidden, even one that was written first", async () => {
+  const log = run("a", [sample(1), sample(2, { start: 5 })]);
+  const [first, second] = log.samples;
+  const [repeat] = run("a", [sample(2, { uuid: first.uuid, cost: 0.4 })]).samples;
+  const archive = withHidden({ ...log, samples: [second] }, [first, repeat]);
+  expect(await totalOf({ archive })).toEqual(twice);
+});
+
+test("a sample with no record joins the same one of two that share its uuid and start, whatever the files' names", async () => {
+  const bare = withFields(original, { metadata: {} });
+  const logs = { bare, original, rival: run("b", [sample(1, { uuid: "a-1-1", cost: 5 })]) };
+  expect((await accountOf("bare", logs)).spend).toEqual(both(1));
+});
+
 describe("samples with the same eval, id and times", () => {
   const twin = (fields) => sample(1, { uuid: "new", epoch: 2, cost: 3, ...fields });
 
@@ -192,6 +212,14 @@ describe("samples with the same eval, id and times", () => {
     ["only another eval's log holds both", run("m", run("a", [sample(1), twin()]).samples)],
   ])("are one execution if %s", async (_title, log) => {
     expect((await totalOf({ log })).executions).toBe(1);
+  });
+
+  test.each([
+    ["one epoch", twin({ epoch: 1 })],
+    ["one uuid", twin({ uuid: "a-1-1" })],
+  ])("stay one with a renumbered copy, where the two that differ in cost have %s", async (_title, other) => {
+    const renumbered = run("m", run("a", [twin({ uuid: "third", epoch: 7, cost: 1 })]).samples);
+    expect((await totalOf({ log: run("a", [sample(1), other]), renumbered })).executions).toBe(1);
   });
 
   test("are separate epochs if any two differ in cost, even beside a copy that holds only one", async () => {

@@ -15,16 +15,20 @@ interface Covered {
   state(name: string, state: ScoreState): boolean;
 }
 
+function inRunKey(name: string, state: ScoreState, cost = costKey(state)): string {
+  return `${state.value}/${cost}/${name}`;
+}
+
 function coveredIn({ holdings }: Execution): Covered {
   const covered = new Set<string | null>();
   for (const { inRun, coveredCalls } of holdings) {
     for (const key of coveredCalls) covered.add(key);
-    for (const { name, state } of inRun) covered.add(`${state.value}/${costKey(state)}/${name}`);
-    for (const { name, state } of inRun) if (statesCost(state)) covered.add(`${state.value}//${name}`);
+    // A copy may have lost the score's cost as well as its events.
+    for (const { name, state } of inRun) covered.add(inRunKey(name, state)).add(inRunKey(name, state, ""));
   }
   return {
     call: (key) => covered.has(key),
-    state: (name, state) => covered.has(`${state.value}/${costKey(state)}/${name}`),
+    state: (name, state) => covered.has(inRunKey(name, state)),
   };
 }
 
@@ -61,7 +65,6 @@ function stateKey(stored: StoredScore, state: ScoreState, target: Target): strin
 function keysOf(holding: Holding, stored: StoredScore, covered: Covered, resolve: PointerResolver): string[] {
   const host = holding.execution.index;
   if (stored.callKey !== null) return [keyOf("call", host, stored.callKey)];
-  if (stored.states.length === 0) return [spanKey(holding, stored)];
   const firstStated = stored.states.findIndex(statesCost);
   const awaitedItsCost = (state: ScoreState, index: number): boolean =>
     index < firstStated && (pointerOf(state) !== null || !covered.state(stored.name, state));

@@ -67,7 +67,7 @@ function unclaimedRuns(executions: readonly Execution[]): Map<string, Execution[
   const runs = new Map<string, NonEmpty<Execution>>();
   for (const execution of executions.toReversed()) {
     const carriesScores = execution.holdings.some((holding) => holding.heldScores.length > 0);
-    if (carriesScores || execution.charge.kind === "replay" || execution.startedAt === null) continue;
+    if (carriesScores || execution.startedAt === null) continue;
     for (const key of amountKeys(execution)) append(runs, key, execution);
   }
   return runs;

@@ -26,7 +26,7 @@ function keysOffered(copy: ScoreCopy): string[] {
 
 /** A group that states no cost is found by its span or, with none, by what it says. */
 function keysSought(group: readonly ScoreCopy[]): string[] {
-  if (group.some((copy) => isStated(copy) || copy.stored.callKey !== null)) return [];
+  if (group.some(isStated)) return [];
   const withSpans = group.filter(({ stored }) => stored.spanAt !== null);
   return withSpans.length > 0
     ? withSpans.map(({ holding, stored }) => spanKey(holding, stored))

@@ -40,9 +40,9 @@ function hasRoomFor(scoring: Scoring, draft: Draft): boolean {
 /** For a scoring whose event shows none of the versions. */
 function couldHaveMade(scoring: Scoring, draft: Draft, late: readonly Scoring[]): boolean {
   // A span that gave no score, beside the one that gave this score, is a run of the scorer that failed.
-  if (scoring.state === null && late.some((other) => other.spanAt !== null && shows(other, draft))) return false;
+  if (scoring.state === null) return !late.some((other) => other.spanAt !== null && shows(other, draft));
   // A score with a cost that the event lacks is another replay. One with no cost has only its last scoring to price it.
-  return draft.states.some(statesCost) ? scoring.state === null : scoring === late.at(-1);
+  return !draft.states.some(statesCost) && scoring === late.at(-1);
 }
 
 /** Gives each late scoring, latest first, to the version that it made. One that made none of them was replaced. */

@@ -67,6 +67,13 @@ test.each([
     ],
   ],
   ["the other shard of a merge", merged, { "shard.eval": shard }, 3, [["other-shards", 4, "shard.eval"]]],
+  [
+    "the other shard of a merge that is unfinished",
+    { ...merged, status: "started" },
+    {},
+    3,
+    [["other-shards", 4, "log.json"]],
+  ],
   ["the first shard, if the stats are the last's", showing(4, merged), {}, 4, [["other-shards", 3, "log.json"]]],
   [
     "samples that a copy left out",

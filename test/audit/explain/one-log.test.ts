@@ -174,6 +174,12 @@ describe("breakdowns", () => {
       ["other_scores", null, 0.08],
     ]);
   });
+
+  test("a model that cost nothing takes no line", async () => {
+    const v1 = monitored(retry, { metadata: { cost_by_model: { idle: 0, [MONITOR]: 0.1 } } });
+    const { lines } = await explained({ "retry.eval": retry, "v1.eval": v1 }, "retry.eval", { by: "model" });
+    expect(lines).toMatchObject([{ model: MONITOR, amount: exactly(0.2) }]);
+  });
 });
 
 describe("one sample", () => {

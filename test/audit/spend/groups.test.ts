@@ -142,6 +142,14 @@ describe("top", () => {
     expect(report.groups.map(({ rest }) => rest)).toEqual([undefined, undefined, 2]);
   });
 
+  test("of groups that are equal, the first by key is kept", async () => {
+    const log = run("a", [sample(1, { user: "user-z" }), sample(2, { user: "user-b" })]);
+    expect(rows(await spent({ "log.json": log }, { by: "user", top: 1 }))).toEqual([
+      ["user-b", 1],
+      ["(other)", 1],
+    ]);
+  });
+
   test("there is no such row if every group fits", async () => {
     expect((await spent(STORY, { by: "user", top: 2 })).groups).toHaveLength(2);
   });

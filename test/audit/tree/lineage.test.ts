@@ -1,5 +1,5 @@
-import { expect, test } from "vitest";
-import { copy, monitored, replayScore, run, sample } from "../../support/logs.js";
+import { describe, expect, test } from "vitest";
+import { copy, monitored, replayScore, run, sample, scoring } from "../../support/logs.js";
 import { both, bothAtLeast, bothUnknown, edited, lineageOf, withScores } from "../../support/stories.js";
 
 const failed = run("f", [sample(1, { cost: 0.4, start: -10, error: { message: "boom" } })], {
@@ -43,6 +43,7 @@ test.each([
   ["a uuid", "a-2-1", 2.35, ["a-2-1"]],
 ])("%s narrows it to one sample, with its attempts and scores", async (_title, wanted, usd, uuids) => {
   expect(await lineageOf(logs, ["v2"], { sample: wanted })).toMatchObject({
+    sample: wanted,
     spend: both(usd),
     executions: uuids.map((uuid) => ({ uuid })),
   });
@@ -61,6 +62,12 @@ test.each([
   ["a replay that was judged in turn", { v1, judged: monitored(replay, { cost: 0.01 }) }, ["v1"], 3.22],
   ["a replay that a misplaced score judged", { v1, replay, stray: strayFrom(replay) }, ["v1"], 3.3],
   ["a replay that carries a misplaced score", { v1, replay, carrier }, ["v1", "carrier"], 3.3],
+  [
+    "a replay that carries a score for a sample outside the lineage",
+    { original, part: { ...v1, samples: [v1.samples[1]] }, replay, carrier },
+    ["part", "carrier"],
+    2.2,
+  ],
   ["a score on a sample outside the lineage of the one that it judged", { original, misplaced }, ["misplaced"], 1.1],
 ])("the charges listed add up to the spend for %s", async (_title, given, subjects, usd) => {
   const { spend, executions } = await lineageOf(given, subjects);
@@ -89,4 +96,39 @@ test("narrowed to one sample, a log's price is that sample's part, and other log
 test("a log that has usage and no samples has an unknown price, and bounds the whole", async () => {
   const report = await lineageOf({ empty: { ...run("e", [sample(1)]), samples: [] }, original });
   expect(report).toMatchObject({ spend: bothAtLeast(3), logs: [{ price: bothUnknown }, { price: both(3) }] });
+});
+
+test("a source that holds more than the lineage shows its whole price, and the link to its parent", async () => {
+  const part = monitored({ ...original, samples: [original.samples[0]] });
+  const report = await lineageOf({ copy: part, original }, ["copy"]);
+  expect(report.logs).toMatchObject([{ price: both(1.1), parents: [{ index: 1 }] }, { price: both(3) }]);
+  expect(report).not.toHaveProperty("sample");
+});
+
+describe("a log's change to a score", () => {
+  const one = run("a", [sample(1)]);
+  const [cheap, dear] = [0.1, 0.2].map((cost) => replayScore(one.samples[0], { cost }));
+  const holding = (monitor, minute) => withScores(one, { monitor }, minute ? scoring(minute, "monitor", monitor) : []);
+  const change = (what, usd, rivals = 0) => ({ what, rivals, ...both(usd) });
+
+  test.each([
+    [
+      "adds it beside another score",
+      withScores(holding(dear), { judge: cheap }),
+      {},
+      [change("added", 0.1), change("added", 0.2)],
+    ],
+    ["replaces an earlier version", holding(dear, 40), { other: holding(cheap, 30) }, [change("replaced", 0.2)]],
+    ["adds the version that came first", holding(dear, 30), { other: holding(cheap, 40) }, [change("added", 0.2)]],
+    ["adds one of two that nothing orders", holding(dear), { other: holding(cheap) }, [change("added", 0.2, 1)]],
+    [
+      "replaces one in its own history, though it has since been replaced in turn",
+      holding(edited(cheap, dear)),
+      { other: holding(edited(dear, replayScore(one.samples[0], { cost: 0.4 }))) },
+      [change("superseded", 0.1), change("replaced", 0.2)],
+    ],
+  ])("%s", async (_title, log, others, changes) => {
+    const report = await lineageOf({ one, log, ...others });
+    expect(report.logs.find(({ path }) => path === "log").changes).toMatchObject(changes);
+  });
 });

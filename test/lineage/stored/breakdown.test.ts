@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { spend } from "../../../src/index.js";
+import { exactly } from "../../support/amounts.js";
 import { folderOf } from "../../support/folder.js";
 import { monitored, run, sample } from "../../support/logs.js";
 
@@ -41,4 +42,14 @@ test.each([
   ["last", [{}, mapped({ x: 0.3 })]],
 ])("the copy of a score that has a mapping is followed when it comes %s", async (_title, scores) => {
   expect(await byModel(...scores)).toEqual({ x: [0.3, 0.6] });
+});
+
+test("with no scalar, a mapping that says which model is unknown leaves the other models exact", async () => {
+  const log = monitored(free, { cost: null, ...mapped({ x: 0.1, y: null }) });
+  const { groups } = await spend(folderOf({ "log.json": log }), { by: "model" });
+  expect(groups[0]).toMatchObject({ key: { model: "x" }, actual: exactly(0.1) });
+});
+
+test("of two copies whose mappings differ, the one that leaves nothing to no model is followed", async () => {
+  expect(await byModel(mapped({ a: 0.1 }), mapped({ x: 0.3 }))).toEqual({ x: [0.3, 0.6] });
 });

@@ -9,7 +9,6 @@ import {
   edited,
   findingsOf,
   partlyFull,
-  reported,
   scoresOf,
   totalOf,
   verdict,
@@ -84,6 +83,18 @@ describe("a score made in the run adds nothing", () => {
     expect((await totalOf({ live, slim })).spend).toEqual(both(1));
   });
 
+  test("even in a copy that lost its events, and kept only the corrected verdict", async () => {
+    const corrected = withScores(live, { monitor: edited(stating(0.3), stating(0.3, 9)) });
+    expect((await totalOf({ corrected, slim: withScores(original, { monitor: stating(0.3, 9) }) })).spend).toEqual(
+      both(1),
+    );
+  });
+
+  test("even in a copy that lost its events, beside one that kept them and lost the score", async () => {
+    const logs = { unscored: withFields(live, { scores: {} }), slim: withFields(live, { events: [] }) };
+    expect((await totalOf(logs)).spend).toEqual(both(1));
+  });
+
   test("even in a copy that lost its events and the score's cost", async () => {
     const slim = withScores(original, { monitor: verdict() });
     expect((await totalOf({ live, slim })).spend).toEqual(both(1));
@@ -139,6 +150,18 @@ describe("a replay that takes a live monitor's name is added", () => {
     const live = scored(0.5, "monitor", verdict());
     const over = (cost) => withScores(original, { monitor: edited(verdict(), replayScore(judged, { cost })) });
     expect(await totalOf({ live, v1: over(0.1), v2: over(0.2) })).toEqual({ spend: both(1.3), executions: 1 });
+  });
+
+  test("once for each copy that replaced a live one that left no score event", async () => {
+    const live = withScores(original, { monitor: verdict() }, scoring(0.5, "monitor", null));
+    const over = (cost) => withScores(live, { monitor: edited(verdict(), replayScore(judged, { cost })) });
+    expect(await totalOf({ v1: over(0.1), v2: over(0.2) })).toEqual({ spend: both(1.3), executions: 1 });
+  });
+
+  test("once, where it said what the live one did, and one copy has since filled in its cost", async () => {
+    const filled = withScores(original, { monitor: edited(costless(judged), replayScore(judged, { value: 9 })) });
+    const rival = withScores(original, { monitor: edited(costless(judged), replayScore(judged, { value: 8 })) });
+    expect((await totalOf({ live: scored(0.5, "monitor", verdict()), filled, rival })).spend).toEqual(both(1.1));
   });
 
   test("where the live one left a span and no score event", async () => {
@@ -225,55 +248,6 @@ describe("a score with a late span", () => {
   });
 });
 
-describe("a run of a scorer that gave no score", () => {
-  const failed = (minute, calls) => scoring(minute, "monitor", null, calls);
-
-  test.each([20, 40])("at minute %i is paid for beside the run that gave one, at minute 30", async (minute) => {
-    const good = scored(30, "monitor", replayScore(judged), [call(30, { cost: 0.1 })]);
-    const log = withScores(good, {}, failed(minute, [call(minute, { cost: 0.4 })]));
-    expect(await accountOf("log", { good, log })).toMatchObject({ price: both(1.1), spend: partlyFull(1.5, 2.2) });
-  });
-
-  test("does not take the place of the span that prices the score", async () => {
-    const good = scored(30, "monitor", costless(judged), [call(30, { cost: 0.3 })]);
-    expect(await priceOf(withScores(good, {}, failed(40, [])))).toEqual(partlyFull(1.3, 2));
-  });
-});
-
-describe("score events", () => {
-  const event = (score, scorer) => ({ event: "score", timestamp: at(0.5), score, scorer });
-  const untouched = { price: both(1), spend: both(1) };
-
-  test("that share a span each show their own score to be the run's", async () => {
-    const events = scoring(0.5, "monitor_b", stating(0.1));
-    events.splice(1, 0, { ...events[1], scorer: "monitor_a", score: stating(0.2) });
-    const log = withScores(original, { monitor_a: stating(0.2), monitor_b: stating(0.1) }, events);
-    expect(await accountOf("log", { log })).toEqual(untouched);
-  });
-
-  describe.each([
-    ["attacked", "monitor"],
-    ["monitor", "attacked"],
-  ])("that name no scorer, where %s and %s say the same,", (...names) => {
-    const scores = Object.fromEntries(names.map((name) => [name, verdict()]));
-
-    test("go one to each", async () => {
-      const log = withScores(original, scores, [event(verdict()), event(verdict())]);
-      expect(await accountOf("log", { log })).toEqual(untouched);
-    });
-
-    test("do not make the monitor free, if there is only one", async () => {
-      expect(await priceOf(withScores(original, scores, [event(verdict())]))).toEqual(bothAtLeast(1));
-    });
-  });
-
-  test("and calls belong to their own span, even after a scorer step that never ended", async () => {
-    const begun = { event: "step", timestamp: at(0.5), action: "begin", type: "scorer", name: "match" };
-    const events = [begun, ...scoring(30, "judge", verdict(), [call(30, { cost: 0.3 })])];
-    expect(await priceOf(withScores(original, { judge: verdict() }, events))).toEqual(partlyFull(1.3, 2));
-  });
-});
-
 test.each([
   [null, bothAtLeast(1.1, 2), ["bad-cost"]],
   [0.3, { ...bothAtLeast(1.3, 2), actual: both(1.3).actual }, ["unpriced-model"]],
@@ -282,43 +256,17 @@ test.each([
   expect(await totalOf({ log })).toEqual({ spend, executions: 1, problems });
 });
 
-describe("a score event of the run that names no scorer", () => {
-  const withEvent = (monitor, score) =>
-    withScores(original, { monitor }, [{ event: "score", timestamp: at(0.5), score }]);
-
-  test.each([
-    ["value", stating(0.3, 9)],
-    ["cost", stating(0.2)],
-  ])("does not make a score with another %s free", async (_title, score) => {
-    expect(await priceOf(withEvent(stating(0.3), score))).toEqual(both(1.3));
-  });
-
-  test("shows a score that was edited since", async () => {
-    expect(await priceOf(withEvent(edited(stating(0.3), stating(0.3, 9)), stating(0.3)))).toEqual(both(1));
-  });
-});
-
 test("a score whose pointer an edit removed is still a replay of unknown cost", async () => {
   expect(await priceOf(withScores(original, { judge: edited(costless(judged), verdict()) }))).toEqual(bothAtLeast(1));
-});
-
-test("a late score event shows a score that was edited since, which is paid for once", async () => {
-  const log = withScores(
-    original,
-    { judge: edited(stating(0.3), stating(0.3, 9)) },
-    scoring(30, "judge", stating(0.3)),
-  );
-  expect(await scoresOf({ log })).toMatchObject([{ ...both(0.3), time: reported(at(30)) }]);
-});
-
-test("a span, and a score event outside it, are one run of the scorer", async () => {
-  const event = { event: "score", timestamp: at(31), scorer: "judge", score: stating(0.3) };
-  const events = [...scoring(30, "judge", null, [call(30, { cost: 0.3 })]), event];
-  expect((await totalOf({ log: withScores(original, { judge: stating(0.3) }, events) })).spend).toEqual(both(1.3));
 });
 
 test("a history that states only actual costs has a version for each", async () => {
   const costing = (cost_usd) => ({ ...verdict(), metadata: { cost_usd } });
   const log = withScores(original, { judge: edited(costing(0.1), costing(0.2)) });
   expect((await totalOf({ log })).spend).toEqual(partlyFull(1.3, 2));
+});
+
+test("an edit that takes away a null cost has dropped it", async () => {
+  const log = withScores(original, { monitor: edited(replayScore(judged, { cost: null }), costless(judged)) });
+  expect((await totalOf({ log })).problems).toContain("costs-dropped");
 });

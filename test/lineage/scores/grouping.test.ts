@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { call, copy, monitored, replayScore, run, sample, scoring } from "../support/logs.js";
+import { call, copy, monitored, replayScore, run, sample, scoring } from "../../support/logs.js";
 import {
   accountOf,
   both,
@@ -11,7 +11,7 @@ import {
   verdict,
   withFields,
   withScores,
-} from "../support/stories.js";
+} from "../../support/stories.js";
 
 // Which scores in different files are one version.
 
@@ -53,6 +53,11 @@ describe("two scores are one version", () => {
     expect(await totalOf({ v1, v2 })).toEqual(spent(both(1.3)));
   });
 
+  test("if they began alike with no pointer and no cost, and were each given the same cost", async () => {
+    const filled = (value) => withScores(original, { monitor: edited(verdict(), replayScore(judged, { value })) });
+    expect(await totalOf({ x: filled(1), y: filled(2) })).toEqual(spent(both(1.1)));
+  });
+
   test("if they began alike and were given different costs, which is a conflict", async () => {
     const filled = (cost) =>
       withScores(original, { monitor: edited(replayScore(judged, { cost: null }), replayScore(judged, { cost })) });
@@ -92,6 +97,11 @@ describe("where no cost is stated", () => {
   test("the same span is one version, even if a copy changed its verdict", async () => {
     const altered = withScores(rescored(30), { judge: verdict(9) });
     expect(await totalOf({ x: rescored(30), altered })).toEqual(spent(partlyFull(1.25, 2)));
+  });
+
+  test("the same span is one version, even if copies have lost its score", async () => {
+    const orphaned = withScores(original, {}, scoring(30, "judge", null, [call(30, { cost: 0.25 })]));
+    expect(await totalOf({ x: rescored(30), orphaned, again: copy(orphaned) })).toEqual(spent(partlyFull(1.25, 2)));
   });
 
   test("a copy that lost a monitor's span holds the version that has it", async () => {
@@ -138,6 +148,7 @@ describe("where no cost is stated", () => {
       bare: withScores(original, { monitor_action: verdict() }),
     };
     expect(await totalOf(logs)).toEqual(spent(both(1.3), "costs-dropped"));
+    expect(await accountOf("bare", logs)).toMatchObject({ corrections: bothAtLeast(0.1), superseded: both(0.2) });
   });
 
   test("two versions stay two after edits have stripped both costs", async () => {

@@ -1,17 +1,18 @@
 import { describe, expect, test } from "vitest";
-import { atLeast } from "../support/amounts.js";
-import { at, copy, monitored, replayScore, run, sample } from "../support/logs.js";
+import { atLeast } from "../../support/amounts.js";
+import { at, copy, monitored, replayScore, run, sample, scoring } from "../../support/logs.js";
 import {
   accountOf,
   both,
   bothAtLeast,
+  costless,
   edited,
   partlyFull,
   reported,
   scoresOf,
   totalOf,
   withScores,
-} from "../support/stories.js";
+} from "../../support/stories.js";
 
 // A replay's own log, lying beside scores that point at the judged sample. Only the amounts tie them.
 
@@ -20,6 +21,7 @@ const v1 = monitored(original, { cost: 0.3 });
 const replayOf = (fields = {}, evalId = "r") =>
   run(evalId, [sample(1, { cost: 0.3, start: 30, user: "user-b", ...fields })]);
 const spendOf = async (logs) => (await totalOf(logs)).spend;
+const pairedIn = async (logs) => (await scoresOf(logs)).filter(({ replay_logs }) => replay_logs.length > 0);
 
 describe("a later execution of another eval, whose record equals a score's stated cost,", () => {
   const replay = replayOf();
@@ -149,6 +151,27 @@ describe("the scores that one log has on one sample", () => {
     expect(scores.map(({ time }) => time)).toEqual([at(30), at(5), at(5)].map(reported));
   });
 
+  test("are paired together, though the log has another score of unknown cost", async () => {
+    const log = withScores(two, { monitor1: costless(original.samples[0]) });
+    expect(await spendOf({ log, replay: replayOf() })).toEqual(bothAtLeast(1.3));
+  });
+
+  test("are not paired together once one of them has gone with another log's", async () => {
+    const other = monitored(monitored(original, { cost: 0.1 }), { name: "monitor_z", cost: 0.4 });
+    const logs = { two, other, replay: replayOf(), next: replayOf({ cost: 0.5, start: 40 }, "s") };
+    expect(await spendOf(logs)).toEqual(both(2.2));
+  });
+
+  test("are paired together before another log's that make the same sum, whatever the files' names", async () => {
+    const rival = monitored(monitored(original, { name: "monitor_x", cost: 0.05 }), { name: "monitor_y", cost: 0.25 });
+    for (const logs of [
+      { a: two, b: rival },
+      { a: rival, b: two },
+    ]) {
+      expect(await pairedIn({ ...logs, replay: replayOf() })).toMatchObject([{ name: "monitor_action" }]);
+    }
+  });
+
   test("are not added to another log's to make the sum", async () => {
     const logs = { x: monitored(original, { cost: 0.1 }), y: monitored(original, { name: "monitor1", cost: 0.2 }) };
     expect(await spendOf({ ...logs, other: replayOf() })).toEqual(both(1.6));
@@ -182,5 +205,42 @@ describe("pairing is one to one", () => {
   test("and passes over a sample of the judged eval that happens to cost the same", async () => {
     const logs = { v1, sibling: replayOf({ id: 2, start: 10 }, "a"), replay: replayOf() };
     expect(await timesOf(logs)).toEqual([reported(at(30))]);
+  });
+
+  test.each([
+    ["", [10], 10],
+    [", if it started after that eval's sample", [2, 10], 10],
+  ])("and leaves such a sample for another eval's score%s", async (_title, starts, paired) => {
+    const siblings = run(
+      "a",
+      starts.map((start) => sample(start, { cost: 0.3, start })),
+    );
+    const other = monitored(run("b", [sample(1, { start: 5 })]), { cost: 0.3 });
+    const logs = { v1, other, siblings, replay: replays(30, 40) };
+    expect(await timesOf(logs)).toEqual([at(30), at(paired)].map(reported));
+  });
+});
+
+describe("of equal scores that one execution could pay for, whatever their files are called, it goes to", () => {
+  const on = (fields, score = {}) => monitored(run("a", [sample(1, fields)]), { cost: 0.3, ...score });
+  const timed = (minute, score) => withScores(on({}, score), {}, scoring(minute, "monitor_action", null));
+
+  test.each([
+    ["the sample that started first", on({}, { name: "monitor_z" }), on({ id: 2, start: 5 })],
+    ["the lower id", on({ id: 9, uuid: "z" }), on({ id: 10, uuid: "y" })],
+    ["the lower epoch", on({ uuid: "z" }), on({ epoch: 2, uuid: "y", completed_at: at(2) })],
+    ["the lower uuid", on({ uuid: "y" }), on({ uuid: "z", completed_at: at(2) })],
+    ["the first name", timed(50, {}), withScores(on({}, { name: "monitor_z" }), {}, scoring(40, "monitor_z", null))],
+    ["the earlier span", timed(40, { value: 2 }), timed(50, { value: 1 })],
+  ])("%s", async (_title, chosen, other) => {
+    expect(await pairedIn({ a: chosen, b: other, replay: replayOf() })).toMatchObject([{ held_by: ["a"] }]);
+    expect(await pairedIn({ a: other, b: chosen, replay: replayOf() })).toMatchObject([{ held_by: ["b"] }]);
+  });
+
+  test("the same one, if only their verdicts differ", async () => {
+    const [x, y] = [1, 2].map((value) => on({}, { value }));
+    const [one] = await pairedIn({ a: x, b: y, replay: replayOf() });
+    const [other] = await pairedIn({ a: y, b: x, replay: replayOf() });
+    expect([...one.held_by, ...other.held_by].sort()).toEqual(["a", "b"]);
   });
 });

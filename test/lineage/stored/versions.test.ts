@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { call, replayScore, run, sample, scoring } from "../support/logs.js";
-import { accountOf, both, costless, edited, partlyFull, scoresOf, verdict, withScores } from "../support/stories.js";
+import { call, replayScore, run, sample, scoring } from "../../support/logs.js";
+import { accountOf, both, costless, edited, partlyFull, scoresOf, verdict, withScores } from "../../support/stories.js";
 
 // How one sample's history and events divide a score into versions.
 

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { atLeast, exactly } from "../support/amounts.js";
-import { at, copy, monitored, replayScore, run, sample, scoring } from "../support/logs.js";
+import { atLeast, exactly } from "../../support/amounts.js";
+import { at, copy, monitored, replayScore, run, sample, scoring } from "../../support/logs.js";
 import {
   accountOf,
   both,
@@ -12,7 +12,7 @@ import {
   verdict,
   withFields,
   withScores,
-} from "../support/stories.js";
+} from "../../support/stories.js";
 
 const original = run("a", [sample(1), sample(2, { cost: 2, start: 5, user: "user-b" })]);
 const [first, second] = original.samples;
@@ -139,6 +139,17 @@ describe("a pointer names another trajectory", () => {
     expect((await totalOf(logs)).spend).toEqual(both(3.1));
   });
 
+  test("and stays out of that carrier's lineage, though a copy there lost its pointer", async () => {
+    const logs = { wrong: carrying(replayScore(second)), bare: carrying(verdict()), part: run("m", [first]) };
+    expect((await accountOf("part", logs)).spend).toEqual(both(1));
+  });
+
+  test("and its copy on the right sample still leads to the replay's own log", async () => {
+    const replay = run("r", [sample(1, { cost: 0.1, start: 30 })]);
+    const logs = { right: monitored(run("a", [second])), wrong: carrying(replayScore(second)), replay };
+    expect((await totalOf(logs)).spend).toEqual(both(3.1));
+  });
+
   test("and is paid for once if one log has it on both samples", async () => {
     const smeared = withScores(original, { monitor_action: replayScore(second) });
     expect(await accountOf("smeared", { original, smeared })).toMatchObject({ price: both(3.2), spend: both(3.1) });
@@ -173,6 +184,12 @@ describe("a pointer with a uuid alone, at a later sample,", () => {
     ["has no time at all", { untimed }],
   ])("names a replay, which is paid for once, if that %s", async (_title, logs) => {
     expect(await actualOf(logs)).toBe(1.1);
+  });
+
+  test("names a replay if no log has an eval id or a record, since two absent ids are no match", async () => {
+    const nameless = (log) => copy(log, (each) => void Object.assign(each, { metadata: {} }), { evalId: null });
+    const { spend } = await totalOf({ pointing: nameless(pointing), ownLog: nameless(ownLog) });
+    expect(spend.actual).toEqual(exactly(1.1));
   });
 
   test("is misplaced if that has no record, and any log of the host's eval holds it", async () => {

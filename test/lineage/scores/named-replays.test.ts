@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { exactly } from "../support/amounts.js";
-import { at, monitored, replayScore, run, sample } from "../support/logs.js";
+import { exactly } from "../../support/amounts.js";
+import { at, monitored, replayScore, run, sample } from "../../support/logs.js";
 import {
   accountOf,
   both,
@@ -10,7 +10,7 @@ import {
   scoresOf,
   totalOf,
   withScores,
-} from "../support/stories.js";
+} from "../../support/stories.js";
 
 // Scores whose pointer names the replay's own execution.
 

@@ -1,5 +1,5 @@
-import { expect, test } from "vitest";
-import { call, replayScore, run, sample, scoring } from "../support/logs.js";
+import { describe, expect, test } from "vitest";
+import { call, replayScore, run, sample, scoring } from "../../support/logs.js";
 import {
   both,
   bothAtLeast,
@@ -11,7 +11,7 @@ import {
   verdict,
   withFields,
   withScores,
-} from "../support/stories.js";
+} from "../../support/stories.js";
 
 // One scorer span, as copies show it that have kept more or less of its score.
 
@@ -96,4 +96,20 @@ test("of two scores that say the same, one that names a replay is no twin of one
     (await totalOf({ x: withScores(original, { monitor: x }), y: withScores(original, { monitor: y }) })).spend;
   expect(await spendOf(score, costless(replay))).toEqual(bothAtLeast(1.3));
   expect(await spendOf(replayScore(replay, { cost: 0.3 }), costless(judged))).toEqual(bothAtLeast(1.3));
+});
+
+describe("a score that names a replay and states no cost is the twin of one that states a cost", () => {
+  const [replay] = run("r", [sample(1)]).samples;
+  const spendBeside = async (monitor) => {
+    const x = withScores(original, { monitor: costless(replay) });
+    return (await totalOf({ x, y: withScores(original, { monitor }) })).spend;
+  };
+
+  test("and has no pointer", async () => {
+    expect(await spendBeside({ ...verdict(), metadata: { cost_usd: 0.3, full_cost_usd: 0.6 } })).toEqual(both(1.3));
+  });
+
+  test("and was since pointed at the same replay", async () => {
+    expect(await spendBeside(edited(score, costless(replay)))).toEqual(both(1.3));
+  });
 });
