@@ -40,6 +40,12 @@ const fullestFirst = by<Holding>(
   ({ sample }) => sample.calls.lastAt === null,
   ({ log }) => log.facts.header.created,
   ({ log }) => log.origin === "earlier state",
+  // These only keep the files' order from deciding which labels a charge has.
+  ({ log }) => log.facts.header.evalId,
+  ({ log }) => log.facts.header.task,
+  ({ sample }) => sample.uuid,
+  ({ sample }) => sample.id,
+  ({ sample }) => sample.epoch,
 );
 
 /** `carriers` are the copies that hold an added score. None is an original, so none vouches for itself. */

@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { spend } from "../../src/index.js";
 import { folderOf } from "../support/folder.js";
 import { call, replayScore, run, sample, scoring, usage } from "../support/logs.js";
-import { both, edited, withFields, withScores } from "../support/stories.js";
+import { both, costless, edited, withFields, withScores } from "../support/stories.js";
 
 // Where copies of an execution differ in something other than their totals, one of them speaks for it.
 
@@ -50,4 +50,31 @@ test("a score is estimated from the copy that kept its calls, though another has
   const logs = [withScores(original, { monitor: first }, events)];
   logs.push(withScores(original, { monitor: edited(first, corrected, first, corrected) }));
   expect((await spentOn(logs, { by: "user", estimate: true })).total.estimated).toEqual(both(0.2, 0.2));
+});
+
+test.each([
+  ["eval", run("a", [sample(1, { uuid: "u", record: false })]), run("b", [sample(1, { uuid: "u", record: false })])],
+  ["task", run("a", [sample(1)], { task: "a" }), run("a", [sample(1)], { task: "b" })],
+  ["uuid", run("a", [sample(1, { uuid: "a" })]), run("a", [sample(1, { uuid: "b" })])],
+  ["sample", run("a", [sample(1, { uuid: "u" })]), run("a", [sample(2, { uuid: "u" })])],
+  ["epoch", run("a", [sample(1, { uuid: "u" })]), run("a", [sample(1, { uuid: "u", epoch: 2 })])],
+])(
+  "where copies are equally full and differ in their %s, no file's name decides a charge's labels",
+  async (_label, x, y) => {
+    const { charges } = await spend(folderOf({ "a.json": x }));
+    const { held_by: _, ...labels } = charges[0];
+    for (const files of [
+      { "a.json": x, "b.json": y },
+      { "a.json": y, "b.json": x },
+    ]) {
+      expect((await spend(folderOf(files))).charges).toMatchObject([labels]);
+    }
+  },
+);
+
+test("copies of a score that differ only in their last pointer give it the same user in either order", async () => {
+  const first = replayScore(original.samples[0]);
+  const pointedAt = (source) => withScores(original, { monitor: edited(first, costless(source)) });
+  const logs = [pointedAt(original.samples[0]), pointedAt(run("r", [sample(1)]).samples[0])];
+  expect((await spentOn(logs, { by: "user" })).groups).toMatchObject([{ key: { user: "user-a" }, ...both(1.1) }]);
 });

@@ -42,19 +42,24 @@ function scoreEntry(inquiry: Inquiry, version: Version, standing: Standing): Sco
   };
 }
 
-/** A score goes under the execution that it judged, or, where that is outside the lineage, under the one that carries it. */
-function placeScores(scope: Scope): Map<Execution, NonEmpty<Version>> {
+/** A score goes under the execution that it judged or, outside that lineage, under one that carries any version of it. */
+function homeOf(version: Version, scope: Scope): Execution | undefined {
   const inLineage = (execution: Execution): boolean => scope.all.charges.has(execution.charge);
+  if (inLineage(version.judged)) return version.judged;
+  const held = [version, ...version.slot.versions].flatMap((each) => each.held);
+  return held.map(({ holding }) => holding.execution).find(inLineage);
+}
+
+function placeScores(scope: Scope): Map<Execution, NonEmpty<Version>> {
   const scores = new Map<Execution, NonEmpty<Version>>();
   for (const charge of scope.all.charges) {
     // A replay that was itself scored needs a place of its own, for those scores.
     if (charge.execution?.versions.length || charge.execution?.holdings.some((held) => held.heldScores.length > 0))
       continue;
-    const places = charge.versions.flatMap((version) =>
-      [version.judged, ...version.held.map(({ holding }) => holding.execution)].map((home) => ({ version, home })),
-    );
-    const place = places.find(({ home }) => inLineage(home));
-    if (place) append(scores, place.home, place.version);
+    const place = charge.versions
+      .map((version) => ({ version, home: homeOf(version, scope) }))
+      .find(({ home }) => home);
+    if (place?.home) append(scores, place.home, place.version);
   }
   return scores;
 }

@@ -23,6 +23,7 @@ const bestInformed = by<ScoreCopy>(
   ({ target }) => target.judged.index,
   ({ stored }) => -stored.calls.length,
   ({ keys }) => keys.join(),
+  ({ target }) => target.kind,
 );
 
 /** The pointer names no given trajectory, so the score is in the lineage of each sample that carries it. */

@@ -68,6 +68,12 @@ test.each([
     ["part", "carrier"],
     2.2,
   ],
+  [
+    "a misplaced score whose rival is outside the lineage",
+    { v1: monitored(original, { name: "monitor", cost: 0.3 }), misplaced },
+    ["misplaced"],
+    1.4,
+  ],
   ["a score on a sample outside the lineage of the one that it judged", { original, misplaced }, ["misplaced"], 1.1],
 ])("the charges listed add up to the spend for %s", async (_title, given, subjects, usd) => {
   const { spend, executions } = await lineageOf(given, subjects);
