@@ -1,25 +1,12 @@
 // Plays random histories and holds the product to the bill that the model kept.
-// SIMULATION_HISTORIES and SIMULATION_SEED choose a longer or a different run, which then has no time limit.
 
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { isLong, limits, numRuns, seed, USUAL } from "./length.js";
 import { histories, play } from "./model/history.js";
 import { EDITS } from "./model/rescoring.js";
 import { PLACES } from "./model/world.js";
 import { PROPERTIES, prepare } from "./properties.js";
-
-const USUAL = { numRuns: 400, seed: 1 };
-
-function wholeNumber(name, fallback, least) {
-  const value = Number(process.env[name] || fallback);
-  if (!Number.isSafeInteger(value) || value < least) throw new Error(`${name} must be a whole number from ${least}.`);
-  return value;
-}
-
-const numRuns = wholeNumber("SIMULATION_HISTORIES", USUAL.numRuns, 1);
-const seed = wholeNumber("SIMULATION_SEED", USUAL.seed, 0);
-const isLong = numRuns > USUAL.numRuns;
-const limits = process.env.SIMULATION_HISTORIES || process.env.SIMULATION_SEED ? { timeout: 0 } : {};
 
 /** How the logs are put to the product, as against what happened to them. */
 const choices = fc.record({

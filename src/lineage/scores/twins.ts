@@ -65,7 +65,7 @@ export function joinTwins(groups: NonEmpty<ScoreCopy>[]): NonEmpty<ScoreCopy>[] 
   for (const [group, keys] of seekers) {
     const [twin] = keys
       .flatMap((key) => offered.get(key) ?? [])
-      .filter(({ copy }) => !nameOtherReplays(copy, group[0]))
+      .filter(({ copy }) => !group.some((seeker) => nameOtherReplays(copy, seeker)))
       .sort(by(({ copy }) => copy.keys.join()));
     if (twin) joined.set(group, twin.group);
   }

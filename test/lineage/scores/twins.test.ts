@@ -113,3 +113,9 @@ describe("a score that names a replay and states no cost is the twin of one that
     expect(await spendBeside(edited(score, costless(replay)))).toEqual(both(1.3));
   });
 });
+
+test("a score with no cost has no twin if any one of its copies names another replay", async () => {
+  const [replay] = run("r", [sample(1)]).samples;
+  const repointed = withScores(original, { monitor: edited(costless(judged), costless(replay)) });
+  expect((await totalOf({ repointed, slim, stated })).spend).toEqual(bothAtLeast(1.3));
+});
