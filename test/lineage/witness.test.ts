@@ -1,8 +1,8 @@
-import { expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { spend } from "../../src/index.js";
 import { folderOf } from "../support/folder.js";
 import { call, replayScore, run, sample, scoring, usage } from "../support/logs.js";
-import { both, costless, edited, withFields, withScores } from "../support/stories.js";
+import { both, costless, edited, totalOf, withFields, withScores } from "../support/stories.js";
 
 // Where copies of an execution differ in something other than their totals, one of them speaks for it.
 
@@ -72,9 +72,19 @@ test.each([
   },
 );
 
-test("copies of a score that differ only in their last pointer give it the same user in either order", async () => {
-  const first = replayScore(original.samples[0]);
-  const pointedAt = (source) => withScores(original, { monitor: edited(first, costless(source)) });
-  const logs = [pointedAt(original.samples[0]), pointedAt(run("r", [sample(1)]).samples[0])];
-  expect((await spentOn(logs, { by: "user" })).groups).toMatchObject([{ key: { user: "user-a" }, ...both(1.1) }]);
+describe("copies of a score that differ only in their last pointer, in either order,", () => {
+  const [judged] = original.samples;
+  const replayed = (evalId) => run(evalId, [sample(1, { cost: 0.5, start: 30, user: "user-b" })]);
+  const pointedAt = (source) => withScores(original, { monitor: edited(replayScore(judged), costless(source)) });
+  const lost = pointedAt(replayed("lost").samples[0]);
+
+  test("follow the one that names the sample, and not a replay that is not given", async () => {
+    const { groups } = await spentOn([pointedAt(judged), lost], { by: "user" });
+    expect(groups).toMatchObject([{ key: { user: "user-a" }, ...both(1.1) }]);
+  });
+
+  test("follow the one that names a replay that is given", async () => {
+    const replay = replayed("r");
+    expect((await totalOf({ named: pointedAt(replay.samples[0]), lost, replay })).spend).toEqual(both(1.5));
+  });
 });

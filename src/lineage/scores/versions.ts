@@ -4,7 +4,7 @@ import { by, distinct, earliest, isNonEmpty, keyOf, least, type NonEmpty, rememb
 import { invariant } from "../../failures.js";
 import { agree, BASES } from "../../money/total.js";
 import { decide } from "../decide.js";
-import { type Charge, COST_SOURCES, type Fault, type Slot, type Version } from "../graph.js";
+import { type Charge, COST_SOURCES, type Execution, type Fault, type Slot, type Version } from "../graph.js";
 import type { ScoreCopy } from "./copy.js";
 import type { Target } from "./pointers.js";
 
@@ -15,6 +15,10 @@ export interface LinkedVersion {
   readonly faults: readonly Fault[];
 }
 
+function replayOf(target: Target): Execution | null {
+  return target.kind === "replay" ? target.replay : null;
+}
+
 /** The copy that knows most: it has the cost, and the longest history, in which a pointer may have been repaired. */
 const bestInformed = by<ScoreCopy>(
   ({ cost }) => COST_SOURCES.indexOf(cost.costSource),
@@ -22,8 +26,11 @@ const bestInformed = by<ScoreCopy>(
   ({ target }) => target.kind === "other sample",
   ({ target }) => target.judged.index,
   ({ stored }) => -stored.calls.length,
+  // These only keep the files' order from mattering.
   ({ keys }) => keys.join(),
+  ({ target }) => replayOf(target)?.index ?? null,
   ({ target }) => target.kind,
+  ({ stored }) => stored.at,
 );
 
 /** The pointer names no given trajectory, so the score is in the lineage of each sample that carries it. */
@@ -34,7 +41,7 @@ function isUnplaced(target: Target): boolean {
 function toVersion(copies: NonEmpty<ScoreCopy>, best: ScoreCopy, slot: Slot): LinkedVersion {
   const { target, stored } = best;
   const { costSource } = best.cost;
-  const replay = target.kind === "replay" ? target.replay : null;
+  const replay = replayOf(target);
   const claims = copies
     .filter((copy) => copy.cost.costSource === costSource)
     .map((copy) => {

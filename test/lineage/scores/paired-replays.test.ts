@@ -11,6 +11,7 @@ import {
   reported,
   scoresOf,
   totalOf,
+  withFields,
   withScores,
 } from "../../support/stories.js";
 
@@ -243,4 +244,12 @@ describe("of equal scores that one execution could pay for, whatever their files
     const [other] = await pairedIn({ a: y, b: x, replay: replayOf() });
     expect([...one.held_by, ...other.held_by].sort()).toEqual(["a", "b"]);
   });
+});
+
+test("a score's time puts it first for pairing, though another copy of it has lost its events", async () => {
+  const timed = (minute, value) =>
+    withScores(monitored(original, { cost: 0.3, value }), {}, scoring(minute, "monitor_action", null));
+  const [early, late] = [timed(40, 1), timed(50, 2)];
+  const logs = { a: withFields(early, { events: [] }), early, late, replay: replayOf() };
+  expect(await pairedIn(logs)).toMatchObject([{ held_by: ["a", "early"] }]);
 });
