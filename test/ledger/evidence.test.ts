@@ -113,6 +113,13 @@ describe("earlier states", () => {
     expect((await audit([], { ledger })).spend.actual).toEqual(exactly(1.5));
   });
 
+  test.each(["a", "z"])("give way to the latest, which has renamed its task to %s", async (task) => {
+    const { ledger, record } = project({ "run.eval": FAILED });
+    await record();
+    await record({ "run.eval": { ...FAILED, eval: { ...FAILED.eval, task } } });
+    expect((await spend([], { ledger, by: "task" })).groups).toMatchObject([{ key: { task }, actual: exactly(1.5) }]);
+  });
+
   test("keep an attempt that a later state dropped", async () => {
     const { ledger, record } = project({ "run.eval": { ...FAILED, status: "started" } });
     const requeued = sample(2, { cost: 2, start: 10, uuid: "second-try" });

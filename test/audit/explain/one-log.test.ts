@@ -175,6 +175,15 @@ describe("breakdowns", () => {
     ]);
   });
 
+  test("of two equal copies of a sample, the later is the duplicate", async () => {
+    const log = run(
+      "a",
+      ["x", "y"].map((model) => sample(1, { cost: { [model]: 1 } })),
+    );
+    const { lines } = await explained({ "log.json": log }, "log.json", { by: "model" });
+    expect(lines).toMatchObject([{ cause: "duplicates", model: "y", amount: exactly(-1) }]);
+  });
+
   test("a model that cost nothing takes no line", async () => {
     const v1 = monitored(retry, { metadata: { cost_by_model: { idle: 0, [MONITOR]: 0.1 } } });
     const { lines } = await explained({ "retry.eval": retry, "v1.eval": v1 }, "retry.eval", { by: "model" });

@@ -133,7 +133,7 @@ describe("the scores that one log has on one sample", () => {
     expect(await spendOf({ log, replay: replayOf() })).toEqual(both(1.3));
   });
 
-  const four = monitored(monitored(two, { name: "monitor1", cost: 0.05 }), { name: "monitor2", cost: 0.4 });
+  const four = monitored(monitored(two, { name: "monitor_x", cost: 0.05 }), { name: "monitor_y", cost: 0.4 });
 
   test("are paired together without those that an earlier copy shows to be another replay's", async () => {
     const logs = { two, four, replay: replayOf(), next: replayOf({ cost: 0.45, start: 40 }, "s") };
@@ -146,7 +146,7 @@ describe("the scores that one log has on one sample", () => {
   });
 
   test("are paired together with the earliest sample's first", async () => {
-    const first = monitored(run("a", [sample(1), sample(2, { start: 5 })]), { cost: 0.1 });
+    const first = monitored(run("a", [sample(2), sample(1, { start: 5 })]), { cost: 0.1 });
     const log = monitored(first, { name: "monitor1", cost: 0.2 });
     const scores = await scoresOf({ log, replay: replayOf() });
     expect(scores.map(({ time }) => time)).toEqual([at(30), at(5), at(5)].map(reported));
@@ -233,6 +233,7 @@ describe("of equal scores that one execution could pay for, whatever their files
     ["the lower uuid", on({ uuid: "y" }), on({ uuid: "z", completed_at: at(2) })],
     ["the first name", timed(50, {}), withScores(on({}, { name: "monitor_z" }), {}, scoring(40, "monitor_z", null))],
     ["the earlier span", timed(40, { value: 2 }), timed(50, { value: 1 })],
+    ["the earlier span, whichever verdict it gave", timed(40, { value: 1 }), timed(50, { value: 2 })],
   ])("%s", async (_title, chosen, other) => {
     expect(await pairedIn({ a: chosen, b: other, replay: replayOf() })).toMatchObject([{ held_by: ["a"] }]);
     expect(await pairedIn({ a: other, b: chosen, replay: replayOf() })).toMatchObject([{ held_by: ["b"] }]);

@@ -160,6 +160,16 @@ describe("a pointer names another trajectory", () => {
     expect((await totalOf({ smeared })).spend).toEqual(both(3.1));
   });
 
+  test("unless one of two equally edited copies repairs it", async () => {
+    const onSecond = (last) => withScores(run("a", [second]), { monitor: edited(replayScore(first), last) });
+    const logs = {
+      original,
+      repaired: onSecond(replayScore(second)),
+      corrected: onSecond(replayScore(first, { value: 9 })),
+    };
+    expect(await scoresBySample(logs)).toEqual({ "a-1-1": 0, "a-2-1": 1 });
+  });
+
   test("until an edit repairs it, at no cost", async () => {
     const wrong = carrying(replayScore(second));
     const repaired = carrying(edited(replayScore(second), replayScore(first)));

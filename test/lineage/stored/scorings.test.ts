@@ -134,9 +134,12 @@ describe("a late score event", () => {
     expect(await accountWith({ judge: verdict() }, early, late)).toMatchObject({ price: both(1.2), spend: both(1.3) });
   });
 
-  test("prices a score in the place of an earlier event outside any span", async () => {
-    const events = [eventAt(20, stating(0.1, 1), "judge"), eventAt(40, stating(0.2, 2), "judge")];
-    expect(await accountWith({ judge: verdict() }, events)).toMatchObject({ price: both(1.2), spend: both(1.3) });
+  test("outside any span, with another verdict, does not price a score that a later span made", async () => {
+    const later = scoring(40, "judge", verdict(), [call(40, { cost: 0.3 })]);
+    expect(await accountWith({ judge: verdict() }, eventAt(20, stating(0.1, 1), "judge"), later)).toMatchObject({
+      price: partlyFull(1.3, 2),
+      spend: partlyFull(1.4, 2.2),
+    });
   });
 
   test("with a cost of its own is another version than one whose cost was filled in", async () => {
