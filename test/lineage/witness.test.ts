@@ -87,4 +87,10 @@ describe("copies of a score that differ only in their last pointer, in either or
     const replay = replayed("r");
     expect((await totalOf({ named: pointedAt(replay.samples[0]), lost, replay })).spend).toEqual(both(1.5));
   });
+
+  test("do not follow the one that has lost its calls", async () => {
+    const replay = replayed("r");
+    const named = withScores(pointedAt(replay.samples[0]), {}, scoring(30, "monitor", null, [call(30)]));
+    expect((await totalOf({ named, lost, replay })).spend).toEqual(both(1.5));
+  });
 });
