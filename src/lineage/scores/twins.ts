@@ -1,6 +1,6 @@
 // A copy of a score that has lost its cost is still the same version as the copy that has it.
 
-import { by, groupBy, keyOf, type NonEmpty } from "../../collections.js";
+import { by, distinct, groupBy, keyOf, type NonEmpty } from "../../collections.js";
 import { statesCost, verdictKey } from "../stored/states.js";
 import { type ScoreCopy, spanKey } from "./copy.js";
 
@@ -63,7 +63,7 @@ export function joinTwins(groups: NonEmpty<ScoreCopy>[]): NonEmpty<ScoreCopy>[] 
   const offered = groupBy(offers, ({ key }) => key);
   const joined = new Map<NonEmpty<ScoreCopy>, NonEmpty<ScoreCopy>>();
   for (const [group, keys] of seekers) {
-    const [twin] = keys
+    const [twin] = distinct(keys)
       .flatMap((key) => offered.get(key) ?? [])
       .filter(({ copy }) => !group.some((seeker) => nameOtherReplays(copy, seeker)))
       .sort(by(({ copy }) => copy.keys.join()));
