@@ -108,6 +108,12 @@ export const edited = (...states) => ({ ...states.at(-1), history: states });
 /** A score with no pointer and no cost. */
 export const verdict = (value = 50) => ({ value, explanation: "why" });
 
+/** A score that states a cost and has no pointer. */
+export const stating = (cost, value = 50) => ({
+  ...verdict(value),
+  metadata: { cost_usd: cost, full_cost_usd: 2 * cost },
+});
+
 /** A replay's score that has its pointer and states no cost. */
 export const costless = (source, options = {}) =>
   replayScore(source, { ...options, metadata: { cost_usd: undefined, full_cost_usd: undefined } });

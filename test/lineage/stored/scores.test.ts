@@ -10,6 +10,7 @@ import {
   findingsOf,
   partlyFull,
   scoresOf,
+  stating,
   totalOf,
   verdict,
   withFields,
@@ -20,7 +21,6 @@ import {
 
 const original = run("a", [sample(1)]);
 const [judged] = original.samples;
-const stating = (cost, value = 50) => ({ ...verdict(value), metadata: { cost_usd: cost, full_cost_usd: 2 * cost } });
 const priceOf = async (log) => (await accountOf("log", { log })).price;
 const scored = (minute, name, score, calls = []) =>
   withScores(original, { [name]: score }, scoring(minute, name, score, calls));

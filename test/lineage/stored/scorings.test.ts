@@ -9,6 +9,7 @@ import {
   partlyFull,
   reported,
   scoresOf,
+  stating,
   totalOf,
   verdict,
   withScores,
@@ -18,7 +19,7 @@ import {
 
 const original = run("a", [sample(1)]);
 const [judged] = original.samples;
-const stating = (cost, value = 50) => ({ ...verdict(value), metadata: { cost_usd: cost, full_cost_usd: 2 * cost } });
+const eventAt = (minute, score, scorer) => ({ event: "score", timestamp: at(minute), score, scorer });
 const priceOf = async (log) => (await accountOf("log", { log })).price;
 const scored = (minute, name, score, calls = []) =>
   withScores(original, { [name]: score }, scoring(minute, name, score, calls));
@@ -39,7 +40,6 @@ describe("a run of a scorer that gave no score", () => {
 });
 
 describe("score events", () => {
-  const event = (score, scorer) => ({ event: "score", timestamp: at(0.5), score, scorer });
   const untouched = { price: both(1), spend: both(1) };
 
   test("that share a span each show their own score to be the run's", async () => {
@@ -56,12 +56,12 @@ describe("score events", () => {
     const scores = Object.fromEntries(names.map((name) => [name, verdict()]));
 
     test("go one to each", async () => {
-      const log = withScores(original, scores, [event(verdict()), event(verdict())]);
+      const log = withScores(original, scores, [eventAt(0.5, verdict()), eventAt(0.5, verdict())]);
       expect(await accountOf("log", { log })).toEqual(untouched);
     });
 
     test("do not make the monitor free, if there is only one", async () => {
-      expect(await priceOf(withScores(original, scores, [event(verdict())]))).toEqual(bothAtLeast(1));
+      expect(await priceOf(withScores(original, scores, [eventAt(0.5, verdict())]))).toEqual(bothAtLeast(1));
     });
   });
 
@@ -98,12 +98,11 @@ test("a late score event shows a score that was edited since, which is paid for 
 });
 
 test("a span, and a score event outside it, are one run of the scorer", async () => {
-  const event = { event: "score", timestamp: at(31), scorer: "judge", score: stating(0.3) };
+  const event = eventAt(31, stating(0.3), "judge");
   const events = [...scoring(30, "judge", null, [call(30, { cost: 0.3 })]), event];
   expect((await totalOf({ log: withScores(original, { judge: stating(0.3) }, events) })).spend).toEqual(both(1.3));
 });
 
-const eventAt = (minute, score, scorer) => ({ event: "score", timestamp: at(minute), score, scorer });
 const bareSpan = (minute, name, cost) => scoring(minute, name, null, cost ? [call(minute, { cost })] : []);
 const accountWith = (scores, ...events) => accountOf("log", { log: withScores(original, scores, events.flat()) });
 const costing = (amount) => ({ price: amount, spend: amount });
