@@ -7,6 +7,7 @@ import {
   edited,
   partlyFull,
   scoresOf,
+  stating,
   totalOf,
   verdict,
   withFields,
@@ -77,7 +78,7 @@ test("a score is a replay if any copy has its pointer", async () => {
 });
 
 test("a score with only its pointer is the twin of one that has only its cost", async () => {
-  const unlinked = withScores(original, { monitor: { ...verdict(), metadata: { cost_usd: 0.3, full_cost_usd: 0.6 } } });
+  const unlinked = withScores(original, { monitor: stating(0.3) });
   expect((await totalOf({ unlinked, slim })).spend).toEqual(both(1.3));
 });
 
@@ -106,7 +107,7 @@ describe("a score that names a replay and states no cost is the twin of one that
   };
 
   test("and has no pointer", async () => {
-    expect(await spendBeside({ ...verdict(), metadata: { cost_usd: 0.3, full_cost_usd: 0.6 } })).toEqual(both(1.3));
+    expect(await spendBeside(stating(0.3))).toEqual(both(1.3));
   });
 
   test("and was since pointed at the same replay", async () => {

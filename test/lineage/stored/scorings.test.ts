@@ -73,8 +73,7 @@ describe("score events", () => {
 });
 
 describe("a score event of the run that names no scorer", () => {
-  const withEvent = (monitor, score) =>
-    withScores(original, { monitor }, [{ event: "score", timestamp: at(0.5), score }]);
+  const withEvent = (monitor, score) => withScores(original, { monitor }, [eventAt(0.5, score)]);
 
   test.each([
     ["value", stating(0.3, 9)],
