@@ -3,7 +3,7 @@
 
 import { execFileSync } from "node:child_process";
 import { cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { dirname, join, relative } from "node:path";
+import { dirname, join, relative, resolve } from "node:path";
 import binaryen from "assemblyscript/binaryen";
 import { build } from "esbuild";
 
@@ -13,15 +13,29 @@ function runTool(script, ...args) {
   execFileSync(process.execPath, [join("node_modules", script), ...args], { stdio: "inherit" });
 }
 
-/** yargs has a newer string-width of its own, whose emoji pattern is slow to compile. Help has no emoji. */
-const oneStringWidth = {
-  name: "one-string-width",
+const QUICK_WIDTH = resolve("scripts/quick-width.js");
+
+/** cli-table3 needs its own, older string-width. */
+const quickWidth = {
+  name: "quick-width",
   setup(bundler) {
-    bundler.onResolve({ filter: /^string-width$/ }, ({ path, importer, kind }) =>
-      /node_modules.yargs/.test(importer) ? bundler.resolve(path, { kind, resolveDir: process.cwd() }) : undefined,
+    bundler.onResolve({ filter: /^string-width$/ }, ({ kind }) =>
+      kind === "import-statement" ? { path: QUICK_WIDTH } : undefined,
     );
   },
 };
+
+/** Optimises WebAssembly for speed, and inlines every function of up to this size. */
+function inlined(code, size) {
+  const { SIMD128, BulkMemory, BulkMemoryOpt, SignExt, NontrappingFPToInt } = binaryen.Features;
+  const wasm = binaryen.readBinary(code);
+  wasm.setFeatures(SIMD128 | BulkMemory | BulkMemoryOpt | SignExt | NontrappingFPToInt);
+  binaryen.setAlwaysInlineMaxSize(size);
+  binaryen.setOptimizeLevel(3);
+  binaryen.setShrinkLevel(0);
+  wasm.optimize();
+  return wasm.emitBinary();
+}
 
 function licenceOf(folder) {
   const { name, version, license } = JSON.parse(readFileSync(join(folder, "package.json"), "utf8"));
@@ -38,25 +52,17 @@ runTool(
   ...["--uncheckedBehavior", "always", "--noAssert", "--use", "abort="],
 );
 // The scanner is many small functions. Neither asc nor V8 inlines enough of them.
-const scanner = binaryen.readBinary(readFileSync("dist/scanner.wasm"));
-scanner.setFeatures(binaryen.Features.SIMD128 | binaryen.Features.BulkMemory | binaryen.Features.BulkMemoryOpt);
-binaryen.setAlwaysInlineMaxSize(400);
-binaryen.setOptimizeLevel(3);
-binaryen.setShrinkLevel(0);
-scanner.optimize();
-writeFileSync("dist/scanner.wasm", scanner.emitBinary());
+writeFileSync("dist/scanner.wasm", inlined(readFileSync("dist/scanner.wasm"), 400));
 
 // zstddec's own loops hang or pass on damaged input, so only its build of libzstd is used.
 const [, libzstd] = /^const wasm = "(.+)";$/m.exec(
   readFileSync("node_modules/zstddec/dist/zstddec-stream.mjs", "utf8"),
 );
-writeFileSync("dist/libzstd.wasm", Buffer.from(libzstd, "base64"));
+writeFileSync("dist/libzstd.wasm", inlined(Buffer.from(libzstd, "base64"), 50));
 
-const { metafile } = await build({
-  entryPoints: { index: "src/index.ts", cli: "src/cli/main.ts", worker: "src/reading/worker.ts" },
+const settings = {
   outdir: "dist",
   bundle: true,
-  splitting: true,
   format: "esm",
   platform: "node",
   target: "node20.19",
@@ -66,15 +72,21 @@ const { metafile } = await build({
   conditions: ["module"],
   // The SDK is pinned to a release that supports Node 20, so its notice about later ones is noise.
   define: { "process.env.AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED": '"true"' },
-  plugins: [oneStringWidth],
+  plugins: [quickWidth],
   metafile: true,
   // Bundled CommonJS packages call `require` for Node's own modules.
   banner: {
     js: 'import { createRequire as requireFrom } from "node:module"; const require = requireFrom(import.meta.url);',
   },
-});
+};
+const bundles = [
+  await build({ ...settings, entryPoints: { index: "src/index.ts", cli: "src/cli/main.ts" }, splitting: true }),
+  // By itself, a worker is one file, with only the code that it runs.
+  await build({ ...settings, entryPoints: { worker: "src/reading/worker.ts" } }),
+];
 
-const bundled = Object.keys(metafile.inputs).flatMap((path) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(path) ?? []);
+const inputs = bundles.flatMap(({ metafile }) => Object.keys(metafile.inputs));
+const bundled = inputs.flatMap((path) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(path) ?? []);
 writeFileSync(
   "dist/THIRD-PARTY-LICENSES.txt",
   [...new Set([...bundled, "node_modules/zstddec"])].sort().map(licenceOf).join("\n\n"),

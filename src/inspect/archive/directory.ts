@@ -1,17 +1,7 @@
 import yauzl from "yauzl";
 import { damaged, messageOf, Unreadable } from "../../failures.js";
 import type { ReadRange } from "../../storage/source.js";
-
-/** An entry of the zip's central directory. */
-export interface Member {
-  /** The name's bytes, one character for each, since a name need not be valid UTF-8. */
-  rawName: string;
-  offset: number;
-  method: number;
-  compressedSize: number;
-  size: number;
-  crc: number;
-}
+import type { Member } from "./entry.js";
 
 const END = { signature: "PK\x05\x06", bytes: 22, fieldsAt: 8, fieldBytes: 12 };
 const ZIP64_END_SIGNATURE = "PK\x06\x06";
@@ -49,10 +39,6 @@ class RangeReader extends yauzl.RandomAccessReader {
       done(null, bytes.length);
     }, done);
   }
-}
-
-export function nameOf(member: Member): string {
-  return Buffer.from(member.rawName, "latin1").toString();
 }
 
 export async function readDirectory(read: ReadRange, size: number): Promise<Member[]> {

@@ -1,6 +1,6 @@
 import { by, groupBy, type NonEmpty } from "../../collections.js";
 import { Unreadable } from "../../failures.js";
-import { type Member, nameOf } from "./directory.js";
+import { type Member, nameOf } from "./entry.js";
 
 /** Members that are read together. The first gives the piece its place in the file. */
 export type Piece =

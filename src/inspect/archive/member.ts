@@ -1,16 +1,15 @@
 import { crc32, inflateRawSync } from "node:zlib";
-import { Inflate } from "fflate";
 import { damaged, Unreadable } from "../../failures.js";
 import { KIB, LIMITS, MIB, pastLimit } from "../../limits.js";
 import { chunksOf, type ReadRange } from "../../storage/source.js";
-import { type Member, nameOf } from "./directory.js";
+import { type Member, nameOf } from "./entry.js";
 import { decodeOneFrame, HAS_NATIVE_ZSTD } from "./native-zstd.js";
 import { ZstdStream } from "./zstd.js";
 
 const METHOD = { stored: 0, deflate: 8, zstd: 93 };
 const LOCAL_HEADER = { signature: 0x04034b50, bytes: 30, nameLengthAt: 26, extraLengthAt: 28 };
 const CHUNK_BYTES = 2 * MIB;
-/** Node's decoders are the faster, but they work synchronously only in one piece. */
+/** Decoding is quickest in one piece, and Node's own decoders work synchronously in no other way. */
 const MOST_DECODED_AT_ONCE = 16 * MIB;
 /** Below this, setting up Node's zstd takes longer than it saves. */
 const LEAST_FOR_NATIVE_ZSTD = 32 * KIB;
@@ -67,6 +66,7 @@ export class MemberDecoder {
       return (data) => take(inflateRawSync(data, { chunkSize: room, maxOutputLength: room }));
     }
     if (member.method === METHOD.deflate) {
+      const { Inflate } = await import("fflate");
       const inflate = new Inflate(take);
       return (data) => {
         for (let from = 0; from < data.length; from += INFLATE_STEP) {
@@ -79,7 +79,9 @@ export class MemberDecoder {
       const zstd = this.#zstd;
       zstd.begin();
       return (data) => {
-        const whole = isDecodedAtOnce(member) ? decodeOneFrame(data, member.size) : null;
+        const isNative = HAS_NATIVE_ZSTD && member.size >= LEAST_FOR_NATIVE_ZSTD;
+        const decodeAll = () => (isNative ? decodeOneFrame(data, member.size) : zstd.decodeAll(data, member.size));
+        const whole = isDecodedAtOnce(member) ? decodeAll() : null;
         if (whole) take(whole);
         else zstd.push(data, take);
       };
@@ -91,6 +93,5 @@ export class MemberDecoder {
 }
 
 function isDecodedAtOnce({ method, size, compressedSize }: Member): boolean {
-  if (Math.max(size, compressedSize) > MOST_DECODED_AT_ONCE) return false;
-  return method === METHOD.deflate || (method === METHOD.zstd && HAS_NATIVE_ZSTD && size >= LEAST_FOR_NATIVE_ZSTD);
+  return method !== METHOD.stored && Math.max(size, compressedSize) <= MOST_DECODED_AT_ONCE;
 }

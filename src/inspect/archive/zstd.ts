@@ -17,6 +17,9 @@ async function loadLibzstd(): Promise<WebAssembly.Exports> {
   return instance.exports;
 }
 
+/** Grows to hold the largest member that was decoded at once. It is used without a pause, so a thread needs one. */
+let room = { start: 0, bytes: 0 };
+
 /** Decodes one member at a time, of any number of frames, through buffers that are reused. */
 export class ZstdStream {
   readonly #call: (name: string) => WasmFunction;
@@ -36,6 +39,19 @@ export class ZstdStream {
     this.#memory = exportedMemory(exports);
     this.#input = this.#call("malloc")(CURSOR_BYTES + BUFFER_BYTES);
     this.#output = this.#call("malloc")(CURSOR_BYTES + BUFFER_BYTES);
+  }
+
+  /** Null unless the data is whole frames of exactly this size. The result is valid only until the next call. */
+  decodeAll(data: Uint8Array, size: number): Uint8Array | null {
+    const needed = data.length + size;
+    if (needed > room.bytes) {
+      this.#call("free")(room.start);
+      room = { start: this.#call("malloc")(2 * needed), bytes: 2 * needed };
+    }
+    const output = room.start + data.length;
+    new Uint8Array(this.#memory.buffer).set(data, room.start);
+    const produced = this.#call("ZSTD_decompress")(output, room.bytes - data.length, room.start, data.length);
+    return produced === size ? new Uint8Array(this.#memory.buffer, output, size) : null;
   }
 
   /** Forgets a member that ended inside a frame. */
