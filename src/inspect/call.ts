@@ -1,38 +1,23 @@
 // One event in, one call out. Where the call lies among the spans is for `events.ts` to say.
 
 import type { Call } from "../facts/calls.js";
-import { fields, SCALAR, type Selection, scalars } from "../scanner/selection.js";
-import { readAmount, readInstant, textAt, valueAt } from "./fields.js";
-import { CALL_SERVICE_FIELDS, serviceOfCall, wroteHourCache } from "./service.js";
-import { readUsage, USAGE } from "./usage.js";
-
-export const CALL_FIELDS: Record<string, Selection> = {
-  ...scalars("uuid", "model", "role", "cache", "error", "pending", "source"),
-  ...CALL_SERVICE_FIELDS,
-  output: fields({
-    usage: USAGE,
-    choices: { items: fields({ message: fields({ id: SCALAR, tool_calls: { items: SCALAR } }) }) },
-    fallback: fields({ fallback_model: SCALAR }),
-  }),
-  metadata: fields({ summed_usage: SCALAR }),
-  data: fields(scalars("usd", "role", "audited")),
-};
+import type { Usage } from "../facts/facts.js";
+import type { Rows } from "../scanner/rows.js";
+import type { Column } from "../scanner/table.js";
+import { CALL, CALL_USAGE, EVENT, INFO } from "./event-columns.js";
+import { readAmount, readInstant } from "./fields.js";
+import { serviceOfCall, wroteHourCache } from "./service.js";
+import { readUsage } from "./usage.js";
 
 /** Far longer than any real id. It keeps the check of a packed row quick. */
 const LONGEST_ID = 200;
 
-function idAt(value: unknown, key: string): string | null {
-  return textAt(value, key)?.slice(-LONGEST_ID) ?? null;
+function idIn(event: Rows, column: Column): string | null {
+  return event.text(column)?.slice(-LONGEST_ID) ?? null;
 }
 
-export function readCall(event: Record<string, unknown>): Call {
-  const { output } = event;
-  const counts = valueAt(output, "usage");
-  const usage = readUsage(textAt(event, "model") ?? "", counts);
-  const choices = valueAt(output, "choices");
-  const answer = Array.isArray(choices) ? valueAt(choices[0], "message") : undefined;
-  const toolCalls = valueAt(answer, "tool_calls");
-  // The fields are written out, since a spread takes several times as long.
+/** The fields are written out, since a spread takes several times as long. */
+function bareCall(event: Rows, usage: Usage, role: string | null): Call {
   return {
     model: usage.model,
     input: usage.input,
@@ -42,29 +27,51 @@ export function readCall(event: Record<string, unknown>): Call {
     cacheRead: usage.cacheRead,
     reasoning: usage.reasoning,
     cost: usage.cost,
-    role: textAt(event, "role"),
-    at: readInstant(event.timestamp),
-    id: idAt(event, "uuid"),
-    answerId: idAt(answer, "id"),
+    role,
+    at: readInstant(event.value(EVENT.timestamp)),
+    id: idIn(event, EVENT.uuid),
+    answerId: null,
     span: null,
     innerSpan: null,
     action: null,
     retry: null,
-    servedBy: textAt(output, "fallback", "fallback_model"),
-    service: serviceOfCall(event),
-    isCacheHit: event.cache === "read",
+    servedBy: null,
+    service: null,
+    isCacheHit: false,
     isRestored: false,
-    isUnanswered: !counts && Boolean(event.error || event.pending),
-    hasToolCall: Array.isArray(toolCalls) && toolCalls.length > 0,
+    isUnanswered: false,
+    hasToolCall: false,
     isFee: false,
-    isSum: Boolean(valueAt(event.metadata, "summed_usage")),
-    hasHourCache: wroteHourCache(event),
+    isSum: false,
+    hasHourCache: false,
   };
 }
 
-export function readFee({ uuid, timestamp, data }: Record<string, unknown>): Call {
-  const fee = readCall({ uuid, timestamp, role: valueAt(data, "role") });
-  fee.cost = readAmount(valueAt(data, "usd"));
+export function readCall(event: Rows): Call {
+  const usage = readUsage(event.name(CALL.model) ?? "", {
+    input_tokens: event.value(CALL_USAGE.input),
+    output_tokens: event.value(CALL_USAGE.output),
+    total_tokens: event.value(CALL_USAGE.total),
+    input_tokens_cache_write: event.value(CALL_USAGE.cacheWrite),
+    input_tokens_cache_read: event.value(CALL_USAGE.cacheRead),
+    reasoning_tokens: event.value(CALL_USAGE.reasoning),
+    total_cost: event.value(CALL_USAGE.cost),
+  });
+  const call = bareCall(event, usage, event.name(CALL.role));
+  call.answerId = idIn(event, CALL.answerId);
+  call.servedBy = event.name(CALL.servedBy);
+  call.service = serviceOfCall(event);
+  call.isCacheHit = event.value(CALL.cache) === "read";
+  call.isUnanswered = Boolean(event.value(CALL.error) || event.value(CALL.pending)) && !event.value(CALL_USAGE.whole);
+  call.hasToolCall = event.has(CALL.firstToolCall);
+  call.isSum = Boolean(event.value(CALL.isSum));
+  call.hasHourCache = wroteHourCache(event);
+  return call;
+}
+
+export function readFee(event: Rows): Call {
+  const fee = bareCall(event, readUsage("", null), event.name(INFO.role));
+  fee.cost = readAmount(event.value(INFO.usd));
   fee.isFee = true;
   return fee;
 }

@@ -2,23 +2,20 @@ import { remember } from "../collections.js";
 import { type Call, packCalls } from "../facts/calls.js";
 import type { SampleFacts, ScoreEvent, ScorerSpan } from "../facts/facts.js";
 import { KIB, LIMITS } from "../limits.js";
+import type { Rows } from "../scanner/rows.js";
 import { ScanError } from "../scanner/scanner.js";
-import { fields, type Selection, scalars } from "../scanner/selection.js";
-import { CALL_FIELDS, readCall, readFee } from "./call.js";
-import { isMapping, readInstant, textAt, valueAt } from "./fields.js";
-import { readScoreState, SCORE } from "./score.js";
+import type { Selection } from "../scanner/selection.js";
+import { Table } from "../scanner/table.js";
+import { readCall, readFee } from "./call.js";
+import { EVENT, EVENT_TABLE, INFO, SCORING, SPAN } from "./event-columns.js";
+import { readInstant } from "./fields.js";
+import { readScoreState } from "./score.js";
 
-export const NESTED_EVENTS: Selection = {};
-const EVENT = fields({
-  ...scalars("event", "timestamp", "span_id", "id", "parent_id", "type", "name", "action", "scorer", "intermediate"),
-  ...CALL_FIELDS,
-  score: SCORE,
-  events: NESTED_EVENTS,
-});
-NESTED_EVENTS.items = EVENT;
+const RETRY_TABLE = new Table();
+const EVENTS_OF_RETRY = RETRY_TABLE.column(["events"], EVENT_TABLE.rows);
 
-export const EVENTS: Selection = { items: EVENT, batch: { name: "events", bytes: 256 * KIB } };
-export const RETRIES: Selection = { items: fields({ events: NESTED_EVENTS }) };
+export const EVENTS: Selection = { ...EVENT_TABLE.rows, batch: { name: "events", bytes: 64 * KIB } };
+export const RETRIES: Selection = { ...RETRY_TABLE.rows, batch: { name: "retries", bytes: 64 * KIB } };
 
 const ACTION_SPAN = /^monitor: action (\d{1,9})$/;
 
@@ -43,51 +40,33 @@ interface Placed<T> {
 
 const NOWHERE: Place = { scorer: null, action: null, isRestored: false, isInScorers: false };
 
-type EventFacts = Pick<SampleFacts, "firstEventAt" | "scorerSpans" | "scoreEvents" | "calls"> & { wasAudited: boolean };
+type EventFacts = Pick<SampleFacts, "firstEventAt" | "scorerSpans" | "scoreEvents" | "calls" | "errorRetries"> & {
+  wasAudited: boolean;
+};
 
 /** Reduces one sample's events, batch by batch, to its calls, scorer spans and score events. */
 export class EventReader {
   #firstEventAt: number | null = null;
   #wasAudited = false;
   #bytes = 0;
+  #retries = 0;
   readonly #spans = new Map<string, Span>();
   readonly #scorerSpans: Placed<ScorerSpan>[] = [];
   /** Steps came before spans. They have no ids, and nest by position. */
   readonly #openScorerSteps: number[] = [];
   readonly #calls: Placed<Call>[] = [];
   readonly #scoreEvents: Placed<ScoreEvent>[] = [];
+  readonly #retriedCalls: Call[] = [];
 
-  /** `bytes` is the length of the text that the events were parsed from. */
-  addBatch(events: readonly unknown[], bytes: number): void {
-    this.add(events);
-    this.#bytes += bytes;
+  /** Takes a batch of `EVENTS` or of `RETRIES`. */
+  addBatch(name: string, rows: Rows): void {
+    if (name === "retries") this.#addRetries(rows);
+    else this.#addEvents(rows);
+    this.#bytes += rows.bytes;
     if (this.#bytes > LIMITS.eventBytes.most) throw new ScanError("long events", "eventBytes");
-    const count = this.#calls.length + this.#spans.size + this.#scorerSpans.length + this.#scoreEvents.length;
+    const calls = this.#calls.length + this.#retriedCalls.length + this.#retries;
+    const count = calls + this.#spans.size + this.#scorerSpans.length + this.#scoreEvents.length;
     if (count > LIMITS.events.most) throw new ScanError("many events", "events");
-  }
-
-  add(events: readonly unknown[]): void {
-    for (const event of events) {
-      if (!isMapping(event)) continue;
-      this.#firstEventAt ??= readInstant(event.timestamp);
-      if (event.event === "model") this.#addCall(readCall(event), event);
-      else if (event.event === "span_begin") this.#addSpan(event);
-      else if (event.event === "step") this.#addStep(event);
-      else if (event.event === "score") this.#addScore(event);
-      else if (event.event === "info") this.#addInfo(event);
-      else if (Array.isArray(event.events)) this.add(event.events);
-    }
-  }
-
-  /** Of a failed attempt in `error_retries`, only the calls are kept. */
-  addRetries(retries: readonly unknown[]): void {
-    for (const [index, retry] of retries.entries()) {
-      const attempt = new EventReader();
-      const events = valueAt(retry, "events");
-      attempt.add(Array.isArray(events) ? events : []);
-      for (const { item } of attempt.#calls)
-        this.#calls.push({ item: { ...item, span: null, retry: index }, spanId: null });
-    }
   }
 
   finish(): EventFacts {
@@ -105,55 +84,80 @@ export class EventReader {
       firstEventAt: this.#firstEventAt,
       scorerSpans: this.#scorerSpans.map(({ item }) => item),
       scoreEvents: this.#scoreEvents.map(({ item }) => item),
-      calls: packCalls(this.#calls.map(({ item }) => item)),
+      calls: packCalls(this.#calls.map(({ item }) => item).concat(this.#retriedCalls)),
+      errorRetries: this.#retries,
       wasAudited: this.#wasAudited,
     };
   }
 
-  #addCall(call: Call, event: Record<string, unknown>): void {
-    call.span = this.#openScorerSteps[0] ?? null;
-    this.#calls.push({ item: call, spanId: textAt(event, "span_id") });
+  #addEvents(event: Rows | null): void {
+    while (event?.advance()) {
+      this.#firstEventAt ??= readInstant(event.value(EVENT.timestamp));
+      const kind = event.value(EVENT.kind);
+      if (kind === "model") this.#addCall(readCall(event), event);
+      else if (kind === "span_begin") this.#addSpan(event);
+      else if (kind === "step") this.#addStep(event);
+      else if (kind === "score") this.#addScore(event);
+      else if (kind === "info") this.#addInfo(event);
+      else this.#addEvents(event.inside(EVENT.nested));
+    }
   }
 
-  #addInfo(event: Record<string, unknown>): void {
-    if (event.source === "cost") this.#addCall(readFee(event), event);
+  /** Of a failed attempt in `error_retries`, only the calls are kept. */
+  #addRetries(retry: Rows): void {
+    for (; retry.advance(); this.#retries += 1) {
+      const attempt = new EventReader();
+      attempt.#addEvents(retry.inside(EVENTS_OF_RETRY));
+      for (const { item } of attempt.#calls) this.#retriedCalls.push({ ...item, span: null, retry: this.#retries });
+    }
+  }
+
+  #addCall(call: Call, event: Rows): void {
+    call.span = this.#openScorerSteps[0] ?? null;
+    this.#calls.push({ item: call, spanId: event.text(EVENT.spanId) });
+  }
+
+  #addInfo(event: Rows): void {
+    const source = event.value(INFO.source);
+    if (source === "cost") this.#addCall(readFee(event), event);
     // `audited` is the index of an action, so zero counts.
-    const audited = event.source === "audit" ? (valueAt(event.data, "audited") ?? false) : false;
+    const audited = source === "audit" ? (event.value(INFO.audited) ?? false) : false;
     this.#wasAudited ||= audited !== false;
   }
 
-  #addSpan(event: Record<string, unknown>): void {
-    const id = textAt(event, "id");
-    const scorer = event.type === "scorer" ? this.#addScorerSpan(event, id) : null;
-    const action = ACTION_SPAN.exec(textAt(event, "name") ?? "")?.[1];
+  #addSpan(event: Rows): void {
+    const id = event.text(SPAN.id);
+    const type = event.value(SPAN.type);
+    const scorer = type === "scorer" ? this.#addScorerSpan(event, id) : null;
+    const action = ACTION_SPAN.exec(event.text(SPAN.name) ?? "")?.[1];
     if (id === null) return;
     this.#spans.set(id, {
-      parentId: textAt(event, "parent_id"),
+      parentId: event.text(SPAN.parentId),
       scorer,
       action: action === undefined ? null : Number(action),
-      isRestored: event.type === "prior_run",
-      isInScorers: event.type === "scorers",
+      isRestored: type === "prior_run",
+      isInScorers: type === "scorers",
       isResolved: false,
     });
   }
 
-  #addStep(event: Record<string, unknown>): void {
-    if (event.type !== "scorer") return;
-    if (event.action === "begin") this.#openScorerSteps.push(this.#addScorerSpan(event, null));
+  #addStep(event: Rows): void {
+    if (event.value(SPAN.type) !== "scorer") return;
+    if (event.value(SPAN.action) === "begin") this.#openScorerSteps.push(this.#addScorerSpan(event, null));
     else this.#openScorerSteps.pop();
   }
 
-  #addScorerSpan(event: Record<string, unknown>, spanId: string | null): number {
-    const item = { name: textAt(event, "name") ?? "", at: readInstant(event.timestamp), isInScorers: false };
-    return this.#scorerSpans.push({ item, spanId }) - 1;
+  #addScorerSpan(event: Rows, spanId: string | null): number {
+    const at = readInstant(event.value(EVENT.timestamp));
+    return this.#scorerSpans.push({ item: { name: event.name(SPAN.name) ?? "", at, isInScorers: false }, spanId }) - 1;
   }
 
-  #addScore(event: Record<string, unknown>): void {
-    const state = event.intermediate ? null : readScoreState(event.score);
+  #addScore(event: Rows): void {
+    const state = event.value(SCORING.isIntermediate) ? null : readScoreState(event.value(SCORING.score));
     if (!state) return;
     const span = this.#openScorerSteps[0] ?? null;
-    const item = { name: textAt(event, "scorer"), at: readInstant(event.timestamp), span, state };
-    this.#scoreEvents.push({ item, spanId: textAt(event, "span_id") });
+    const item = { name: event.name(SCORING.scorer), at: readInstant(event.value(EVENT.timestamp)), span, state };
+    this.#scoreEvents.push({ item, spanId: event.text(EVENT.spanId) });
   }
 
   #placeOf(spanId: string | null): Place {

@@ -25,22 +25,41 @@ export function readAmount(value: unknown): StoredAmount {
   return typeof value === "number" && value >= 0 && Number.isFinite(value * NANO_PER_USD) ? value : "bad";
 }
 
-const ISO_TIME = /^(\d{4}-\d\d-\d\d)[T ](\d\d):([0-5]\d)(?::([0-5]\d)(?:(\.\d{1,6})\d*)?)?(Z|[+-]\d\d:?\d\d)?$/;
+const ISO_TIME = /^\d{4}-\d\d-\d\d[T ]\d\d:[0-5]\d(?::[0-5]\d(?:\.\d+)?)?(?:Z|[+-]\d\d:?\d\d)?$/;
+const PLACE = { hour: 11, minute: 14, second: 17 };
+const ZERO = 0x30;
 
 /** Nearly every time in a log is in the same hour as the one before, and `Date.parse` is slow. */
-let lastHour = { day: "", hour: "", zone: "", seconds: Number.NaN };
+let lastHour = { start: "", zone: "", seconds: Number.NaN };
+
+/** Negative for anything but a digit. */
+function digitAt(text: string, place: number): number {
+  const digit = place < text.length ? text.charCodeAt(place) - ZERO : -1;
+  return digit > 9 ? -1 : digit;
+}
+
+function twoDigitsAt(text: string, place: number): number {
+  return 10 * digitAt(text, place) + digitAt(text, place + 1);
+}
 
 /** `Date` alone would drop the microseconds, and take a time with no offset as local where Inspect means UTC. */
 export function readInstant(value: unknown): number | null {
-  const match = typeof value === "string" ? ISO_TIME.exec(value) : null;
-  if (!match) return null;
-  const [, day = "", hour = "", minute, second = 0, fraction = 0, zone = "Z"] = match;
-  if (day !== lastHour.day || hour !== lastHour.hour || zone !== lastHour.zone) {
-    lastHour = { day, hour, zone, seconds: Date.parse(`${day}T${hour}:00${zone}`) / 1000 };
+  if (typeof value !== "string" || !ISO_TIME.test(value)) return null;
+  const hasSeconds = value[PLACE.second - 1] === ":";
+  let end = (hasSeconds ? PLACE.second : PLACE.minute) + 2;
+  let microseconds = 0;
+  if (value[end] === ".") {
+    end += 1;
+    for (let worth = MICROSECONDS_PER_SECOND / 10; digitAt(value, end) >= 0; end += 1, worth = Math.trunc(worth / 10))
+      microseconds += worth * digitAt(value, end);
   }
-  const seconds = lastHour.seconds + 60 * Number(minute) + Number(second);
-  if (Number.isNaN(seconds)) return null;
-  return seconds * MICROSECONDS_PER_SECOND + Math.round(Number(fraction) * MICROSECONDS_PER_SECOND);
+  const [start, zone] = [value.slice(0, PLACE.minute), value.slice(end)];
+  if (start !== lastHour.start || zone !== lastHour.zone) {
+    const hour = `${value.slice(0, PLACE.hour - 1)}T${value.slice(PLACE.hour, PLACE.minute)}00${zone || "Z"}`;
+    lastHour = { start, zone, seconds: Date.parse(hour) / 1000 };
+  }
+  const inHour = 60 * twoDigitsAt(value, PLACE.minute) + (hasSeconds ? twoDigitsAt(value, PLACE.second) : 0);
+  return Number.isNaN(lastHour.seconds) ? null : (lastHour.seconds + inHour) * MICROSECONDS_PER_SECOND + microseconds;
 }
 
 /** What lies under these keys, one inside the other. */

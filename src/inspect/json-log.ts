@@ -3,6 +3,7 @@ import type { LogFacts, SampleFacts } from "../facts/facts.js";
 import { damaged, Unreadable } from "../failures.js";
 import { ScanError, type Scanner } from "../scanner/scanner.js";
 import { fields } from "../scanner/selection.js";
+import { WHOLE_ROW } from "../scanner/table.js";
 import { toUnreadable, withoutByteOrderMark } from "./document.js";
 import { EventReader } from "./events.js";
 import { isMapping } from "./fields.js";
@@ -10,7 +11,8 @@ import { assembleLog, HEADER_FIELDS, readHeader } from "./header.js";
 import { readSample, SAMPLE } from "./sample.js";
 
 // One sample at a time, so that the events read since the last one are its own.
-const JSON_LOG = fields({ ...HEADER_FIELDS, samples: { items: SAMPLE, batch: { name: "samples", bytes: 1 } } });
+const SAMPLES = { items: { ...SAMPLE, column: WHOLE_ROW.index }, batch: { name: "samples", bytes: 1 } };
+const JSON_LOG = fields({ ...HEADER_FIELDS, samples: SAMPLES });
 /** Tested on the kept fields, whose order is the file's. */
 const HAS_A_HEADER = /"eval":\{.*"(?:task|eval_id|created)":"/s;
 
@@ -26,11 +28,12 @@ export async function readJsonLog(chunks: AsyncIterable<Uint8Array>, scanner: Sc
   // Another tool's file can have `samples` too, so a bad one counts only once this proves to be a log.
   let badSample: Unreadable | undefined;
   const allowance = Allowance.forOneFile();
-  scanner.begin(JSON_LOG, (name, items, bytes) => {
+  scanner.begin(JSON_LOG, (name, rows) => {
     if (badSample) return;
-    if (name === "events") return events.addBatch(items, bytes);
+    if (name !== SAMPLES.batch.name) return events.addBatch(name, rows);
+    rows.advance();
     try {
-      samples.push(readSample(items[0], events, false));
+      samples.push(readSample(rows.value(WHOLE_ROW), events, false));
       allowance.take(weightOf(samples.at(-1)));
     } catch (error) {
       if (!(error instanceof Unreadable)) throw error;

@@ -54,9 +54,7 @@ export function readSample(sample: unknown, events: EventReader, hidden: boolean
   const scores = isMapping(sample.scores)
     ? entriesOf(sample.scores).map(([name, score]) => readScore(name, score))
     : [sample.score ? readScore(UNNAMED_SCORE, sample.score) : null];
-  const retries = Array.isArray(sample.error_retries) ? sample.error_retries : [];
-  events.addRetries(retries);
-  const { firstEventAt, scorerSpans, scoreEvents, calls, wasAudited } = events.finish();
+  const { firstEventAt, scorerSpans, scoreEvents, calls, errorRetries, wasAudited } = events.finish();
   return {
     id,
     idIsNumber: typeof sample.id !== "string",
@@ -64,7 +62,7 @@ export function readSample(sample: unknown, events: EventReader, hidden: boolean
     uuid: idAt(Uuid, sample, "uuid"),
     hidden,
     outcome: sample.invalidation ? "invalidated" : sample.error ? "failed" : "completed",
-    errorRetries: retries.length,
+    errorRetries,
     startedAt: readInstant(sample.started_at),
     completedAt: readInstant(sample.completed_at),
     firstEventAt,

@@ -39,18 +39,20 @@ function withSortedKeys(value: unknown): unknown {
   );
 }
 
-/** Most scores have one of a few short values. */
-const shortHashes = new Map<string, string>();
-const SHORT = { length: 8, count: 4096 };
+/** A score's event repeats its value, and many scores have the same one. */
+const recentHashes = new Map<string, string>();
+const RECENT = { length: 4096, count: 256 };
 
 /** Key order does not count, and `JSON.stringify` writes NaN as null, as some versions of Inspect do. */
 function hashOf(value: unknown): string {
   if (value === null || value === undefined || value === Number.POSITIVE_INFINITY) return "";
-  const text = JSON.stringify(withSortedKeys(value));
-  const compute = (): string => hash("sha256", text, "base64url").slice(0, HASH_LENGTH);
-  return text.length <= SHORT.length && shortHashes.size < SHORT.count
-    ? remember(shortHashes, text, compute)
-    : compute();
+  const text = JSON.stringify(value);
+  const compute = (): string => {
+    const sorted = typeof value === "object" ? JSON.stringify(withSortedKeys(value)) : text;
+    return hash("sha256", sorted, "base64url").slice(0, HASH_LENGTH);
+  };
+  if (recentHashes.size === RECENT.count) recentHashes.clear();
+  return text.length <= RECENT.length ? remember(recentHashes, text, compute) : compute();
 }
 
 function readBreakdown(metadata: Record<string, unknown>, basis: Basis): CostsByModel {

@@ -1,11 +1,12 @@
 // What a log says of how its calls were billed: the service that was asked for, and the life of cache writes.
 
 import { type ModelSettings, SERVICES, type Service } from "../facts/facts.js";
+import type { Rows } from "../scanner/rows.js";
 import { fields, SCALAR, type Selection, scalars } from "../scanner/selection.js";
+import { CALL_SERVICE } from "./event-columns.js";
 import { entriesOf, valueAt } from "./fields.js";
 
-const TIER = { service_tier: SCALAR };
-const CONFIG = fields({ batch: SCALAR, extra_body: fields(TIER) });
+const CONFIG = fields({ batch: SCALAR, extra_body: fields({ service_tier: SCALAR }) });
 const ARGS = fields(scalars("service_tier", "cache_ttl"));
 const ROLE = fields({ model: SCALAR, config: CONFIG, args: ARGS });
 
@@ -17,19 +18,9 @@ export const SETTINGS_FIELDS: Record<string, Selection> = {
 /** A role has one model, or a list of them. */
 const ROLES: Selection = { ...ROLE, items: ROLE };
 
-export const CALL_SERVICE_FIELDS: Record<string, Selection> = {
-  config: CONFIG,
-  call: fields({
-    request: fields(TIER),
-    response: fields({
-      ...TIER,
-      usage: fields({ ...TIER, cache_creation: fields({ ephemeral_1h_input_tokens: SCALAR }) }),
-    }),
-  }),
-};
-
 /** OpenAI calls its standard tier "default". "auto" leaves the choice to the provider, and so says nothing. */
 function toService(tier: unknown): Service | null {
+  if (typeof tier !== "string") return null;
   return tier === "default" ? "standard" : (SERVICES.find((service) => service === tier) ?? null);
 }
 
@@ -38,19 +29,18 @@ function serviceIn(config: unknown): Service | null {
 }
 
 /** The provider's answer says what was billed, where the request says only what was asked for. */
-export function serviceOfCall({ config, call }: Record<string, unknown>): Service | null {
-  const asked = serviceIn(config);
+export function serviceOfCall(event: Rows): Service | null {
+  const asked = event.value(CALL_SERVICE.batch) ? "batch" : toService(event.value(CALL_SERVICE.configured));
   if (asked === "batch") return asked;
-  const response = valueAt(call, "response");
   return (
-    toService(valueAt(response, "service_tier") ?? valueAt(response, "usage", "service_tier")) ??
-    toService(valueAt(call, "request", "service_tier")) ??
+    toService(event.value(CALL_SERVICE.answered) ?? event.value(CALL_SERVICE.answeredInUsage)) ??
+    toService(event.value(CALL_SERVICE.requested)) ??
     asked
   );
 }
 
-export function wroteHourCache({ call }: Record<string, unknown>): boolean {
-  return Boolean(valueAt(call, "response", "usage", "cache_creation", "ephemeral_1h_input_tokens"));
+export function wroteHourCache(event: Rows): boolean {
+  return Boolean(event.value(CALL_SERVICE.hourCacheTokens));
 }
 
 function settingsOf(model: unknown, role: string | null, config: unknown, args: unknown): ModelSettings[] {

@@ -2,6 +2,7 @@ import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { invariant } from "../failures.js";
 import { KIB, LIMITS } from "../limits.js";
+import { MARK, Rows } from "./rows.js";
 import type { Selection } from "./selection.js";
 import { exportedFunction, exportedMemory, type WasmFunction } from "./wasm.js";
 
@@ -17,7 +18,7 @@ export class ScanError extends Error {
   }
 }
 
-export type BatchHandler = (name: string, items: unknown[], bytes: number) => void;
+export type BatchHandler = (name: string, rows: Rows) => void;
 
 let compiled: WebAssembly.Module | undefined;
 
@@ -81,22 +82,30 @@ export class Scanner {
   }
 
   #imports(): WebAssembly.Imports {
-    const parse = (start: number, end: number): unknown => JSON.parse(this.#bytes().toString("utf8", start, end));
     return {
       selections: {
         selectByKey: (pointer: number, start: number, end: number): number => {
-          const key = String(parse(start, end));
+          const key = String(JSON.parse(this.#bytes().toString("utf8", start, end)));
           const object = this.#selections.get(pointer);
           const field = object?.fields?.get(key) ?? object?.rule?.(key);
           return field ? this.#pointerTo(field) : 0;
         },
       },
       scan: {
-        takeBatch: (pointer: number, start: number, end: number): void => {
-          const items = parse(start, end);
+        takeBatch: (
+          pointer: number,
+          start: number,
+          end: number,
+          marksAt: number,
+          first: number,
+          count: number,
+        ): void => {
           const batch = this.#selections.get(pointer)?.batch;
-          invariant(batch && Array.isArray(items), "a batch is an array");
-          this.#onBatch?.(batch.name, items, end - start);
+          invariant(batch, "only a batched array is handed over");
+          const keptAt = this.#call("keptStart");
+          const kept = this.#bytes().subarray(keptAt + start, keptAt + end);
+          const marks = new Int32Array(this.#memory.buffer, marksAt, count * MARK.words);
+          this.#onBatch?.(batch.name, new Rows(kept, marks, { mark: first, byte: start }));
         },
         failSyntax: (offset: number): never => {
           throw new ScanError(`its JSON is not valid at byte ${this.#scannedBytes + offset}`);
@@ -112,8 +121,9 @@ export class Scanner {
   #pointerTo(selection: Selection): number {
     const known = this.#pointers.get(selection);
     if (known !== undefined) return known;
-    const flags = [selection.whole, selection.numberAsText, selection.rule].map((flag) => (flag ? 1 : 0));
-    const pointer = this.#call("newSelection", ...flags, selection.batch?.bytes ?? 0);
+    const { whole, numberAsText, rule, firstOnly, column = -1, batch } = selection;
+    const flags = [whole, numberAsText, rule, firstOnly].map((flag) => (flag ? 1 : 0));
+    const pointer = this.#call("newSelection", ...flags, column, batch?.bytes ?? 0);
     this.#pointers.set(selection, pointer);
     this.#selections.set(pointer, selection);
     if (selection.items) this.#call("setItems", pointer, this.#pointerTo(selection.items));

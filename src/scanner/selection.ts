@@ -7,7 +7,11 @@ export interface Selection {
   /** Judges the keys that `fields` does not name. */
   rule?: (key: string) => Selection | undefined;
   items?: Selection;
-  /** Hands the items over, under this name, whenever so many bytes of them are kept. The array is left empty. */
+  /** Passes over every item but the first. */
+  firstOnly?: true;
+  /** Marks where the value lies, so that `Rows` can find it. A `Table` gives out these numbers. */
+  column?: number;
+  /** Hands a table's rows over, under this name, whenever so many bytes of them are kept. The array is left empty. */
   batch?: { name: string; bytes: number };
 }
 

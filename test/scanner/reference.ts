@@ -50,7 +50,7 @@ export function assertAgrees(scanner, bytes, selection, sizes) {
 
 // Few keys, so that texts and selections meet, and keys repeat within an object.
 // None is a lone backslash: after one, JSON.parse in Node 26 takes any escaped key of that length for it.
-const key = fc.constantFrom(
+export const key = fc.constantFrom(
   "a",
   "b",
   "ab",

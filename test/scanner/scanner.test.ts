@@ -2,6 +2,7 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { Scanner } from "../../src/scanner/scanner.js";
 import { fields, SCALAR, WHOLE } from "../../src/scanner/selection.js";
+import { WHOLE_ROW } from "../../src/scanner/table.js";
 import * as reference from "./reference.js";
 
 const { arrayText, assertAgrees, chunkSizes, INVALID, mutatedText, parse, scan, select, selections, validText } =
@@ -11,6 +12,14 @@ const SEEDED = { seed: 20261001, numRuns: 600 };
 // One scanner serves every case, as it does in a run, so a failure must leave nothing behind.
 const scanner = new Scanner();
 const scanText = (text, selection = WHOLE, sizes = undefined) => scan(scanner, Buffer.from(text), selection, sizes);
+
+const batched = (name, bytes, items) => ({ items: { ...items, column: WHOLE_ROW.index }, batch: { name, bytes } });
+
+function itemsOf(rows) {
+  const items = [];
+  while (rows.advance()) items.push(rows.value(WHOLE_ROW));
+  return items;
+}
 
 describe("against JSON.parse, wherever the chunks end", () => {
   test.each([
@@ -35,10 +44,10 @@ describe("against JSON.parse, wherever the chunks end", () => {
   test("hands over each item of a batched array once and in order, and leaves the array empty", () => {
     const batchBytes = fc.integer({ min: 1, max: 200 });
     const property = fc.property(arrayText, selections, batchBytes, chunkSizes, (text, items, bytes, sizes) => {
-      const selection = fields({ before: SCALAR, list: { items, batch: { name: "list", bytes } }, after: SCALAR });
+      const selection = fields({ before: SCALAR, list: batched("list", bytes, items), after: SCALAR });
       const batches = [];
       const document = Buffer.from(`{"before":1,"list":${text},"after":2}`);
-      const kept = scan(scanner, document, selection, sizes, (_name, batch) => batches.push(batch));
+      const kept = scan(scanner, document, selection, sizes, (_name, rows) => batches.push(itemsOf(rows)));
       expect(kept).toEqual({ before: 1, list: [], after: 2 });
       expect(batches.flat()).toEqual(select(parse(Buffer.from(text)), { items }));
       expect(batches).not.toContainEqual([]);
@@ -56,11 +65,11 @@ describe("against JSON.parse, wherever the chunks end", () => {
 });
 
 test("an inner batch is handed over before the item that holds it", () => {
-  const events = { items: SCALAR, batch: { name: "events", bytes: 1000 } };
-  const samples = { items: fields({ id: SCALAR, events }), batch: { name: "samples", bytes: 1 } };
+  const events = batched("events", 1000, SCALAR);
+  const samples = batched("samples", 1, fields({ id: SCALAR, events }));
   const heard = [];
   const text = Buffer.from('[{"events":[1,2],"id":"a"},{"id":"b","events":[3]}]');
-  scan(scanner, text, samples, [1], (name, items) => heard.push([name, items]));
+  scan(scanner, text, samples, [1], (name, rows) => heard.push([name, itemsOf(rows)]));
   expect(heard).toEqual([
     ["events", [1, 2]],
     ["samples", [{ events: [], id: "a" }]],

@@ -8,7 +8,7 @@ import { EVENTS, EventReader } from "../events.js";
 import { isMapping } from "../fields.js";
 import { HEADER_FIELDS, type HeaderReading, readHeader } from "../header.js";
 import { readSample, SAMPLE, SAMPLE_METADATA } from "../sample.js";
-import { type Member, nameOf } from "./directory.js";
+import { type Member, nameOf } from "./entry.js";
 import type { Piece } from "./layout.js";
 import { findData, MemberDecoder } from "./member.js";
 
@@ -62,7 +62,7 @@ export class PieceReader {
       }
     };
     let isFirst = true;
-    this.#scanner.begin(selection, (_name, batch, bytes) => events?.addBatch(batch, bytes));
+    this.#scanner.begin(selection, (name, rows) => events?.addBatch(name, rows));
     await this.#decoder.decode(member, read, (chunk) => {
       naming(() => this.#scanner.write(isFirst ? withoutByteOrderMark(chunk) : chunk));
       isFirst = false;

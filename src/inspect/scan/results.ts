@@ -5,9 +5,10 @@ import { type Call, packCalls, unpackCalls } from "../../facts/calls.js";
 import type { Usage } from "../../facts/facts.js";
 import type { ScanFacts, ScanResult } from "../../facts/scan.js";
 import { damaged } from "../../failures.js";
+import type { BatchHandler } from "../../scanner/scanner.js";
 import type { Selection } from "../../scanner/selection.js";
 import type { ReadRange } from "../../storage/source.js";
-import { EventReader, NESTED_EVENTS } from "../events.js";
+import { EVENTS, EventReader } from "../events.js";
 import { isMapping, readInstant } from "../fields.js";
 import { readUsageByModel, USAGE_BY_MODEL } from "../usage.js";
 import { parseSelected } from "./json.js";
@@ -32,8 +33,8 @@ function textIn(row: Row, column: string): string {
   return new TextDecoder().decode(bytesIn(row, column));
 }
 
-function jsonIn(row: Row, column: string, selection: Selection): unknown {
-  return parseSelected(bytesIn(row, column), selection, `the column \`${column}\``);
+function jsonIn(row: Row, column: string, selection: Selection, onBatch?: BatchHandler): unknown {
+  return parseSelected(bytesIn(row, column), selection, `the column \`${column}\``, onBatch);
 }
 
 function usageIn(row: Row): Usage[] {
@@ -43,10 +44,9 @@ function usageIn(row: Row): Usage[] {
 }
 
 function callsIn(row: Row): Call[] {
-  const events = jsonIn(row, "scan_events", NESTED_EVENTS);
-  if (!Array.isArray(events)) throw damaged("a row's `scan_events` is not a list");
   const reader = new EventReader();
-  reader.add(events);
+  const events = jsonIn(row, "scan_events", EVENTS, (name, rows) => reader.addBatch(name, rows));
+  if (!Array.isArray(events)) throw damaged("a row's `scan_events` is not a list");
   // A scan keeps no scorer spans for a call to point at.
   return unpackCalls(reader.finish().calls).map((call) => ({ ...call, span: null }));
 }

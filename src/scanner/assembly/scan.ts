@@ -1,13 +1,32 @@
 // AssemblyScript, compiled to WebAssembly. Checks JSON chunk by chunk, and copies out only what is selected.
 
 import { keepByte, keepBytes, keepText, keptLength, keptStart, reserve, rewind } from "./kept";
+import { beginMark, endMark, markAt, markCount, markLastAsEncoded, reserveMarks, rewindMarks } from "./marks";
 import { Selection, selectField } from "./selections";
-import { BACKSLASH, bareEnd, isWord, keyEnd, numberEnd, plainValueEnd, QUOTE, spaceEnd, textEnd } from "./tokens";
+import {
+  BACKSLASH,
+  bareEnd,
+  isPlain,
+  isWord,
+  keyEnd,
+  numberEnd,
+  plainValueEnd,
+  QUOTE,
+  spaceEnd,
+  textEnd,
+} from "./tokens";
 
 export { keptLength, keptStart } from "./kept";
 export { addField, newKey, newSelection, setItems } from "./selections";
 
-declare function takeBatch(selection: Selection, start: usize, end: usize): void;
+declare function takeBatch(
+  selection: Selection,
+  start: usize,
+  end: usize,
+  marks: usize,
+  first: usize,
+  count: usize,
+): void;
 /** The host throws, so neither of these returns. */
 declare function failSyntax(offset: usize): void;
 declare function failNesting(): void;
@@ -40,6 +59,8 @@ class Container {
   selection: Selection | null = null;
   keptFrom: usize = 0;
   valuesBefore: i32 = 0;
+  /** How many marks there were once it had begun. The last of them is its own, if it has one. */
+  marksFrom: usize = 0;
 }
 
 let input: usize = 0;
@@ -64,7 +85,7 @@ export function keptValues(): i32 {
 export function allocate(inputBytes: usize, deepest: i32): usize {
   containers = new StaticArray<Container>(deepest + 1);
   for (let i = 0; i <= deepest; i++) containers[i] = new Container();
-  input = heap.alloc(inputBytes + 32);
+  input = heap.alloc(inputBytes + 64);
   return input;
 }
 
@@ -75,6 +96,7 @@ export function begin(root: Selection): void {
   selected = root;
   values = 0;
   rewind(0);
+  rewindMarks(0);
 }
 
 export function isComplete(): bool {
@@ -86,6 +108,7 @@ export function scan(length: usize, isLast: bool): usize {
   const end = input + length;
   store<u8>(end, 0);
   reserve((length + 2) * MOST_GROWTH);
+  reserveMarks(length + 2);
   let at = input;
   let before = at;
   // Each step takes a token if it is there. In the order of the grammar, one turn takes a whole member.
@@ -176,16 +199,26 @@ function isCutShort(at: usize, end: usize): bool {
   return isInText && load<u8>(at) === BACKSLASH && end - at < LONGEST_ESCAPE;
 }
 
-/** A key is kept until it has ended and can be judged, since it may span chunks. */
 function takeKeyStart(at: usize): usize {
   if (load<u8>(at) !== QUOTE) return at;
+  const object = container.selection;
   expect = Expect.RestOfKey;
-  if (container.selection) {
-    memberFrom = keptLength();
-    separate();
-    keyFrom = keptLength();
-    keepByte(QUOTE);
+  if (!object) return at + 1;
+  const stop = keyEnd(at + 1);
+  if (load<u8>(stop) === QUOTE) {
+    selected = selectField(object, at, stop + 1);
+    if (selected) {
+      separate();
+      keepBytes(at, stop + 1);
+    }
+    expect = Expect.Colon;
+    return stop + 1;
   }
+  // A key that goes on in the next chunk is kept until it has ended and can be judged.
+  memberFrom = keptLength();
+  separate();
+  keyFrom = keptLength();
+  keepByte(QUOTE);
   return at + 1;
 }
 
@@ -218,16 +251,19 @@ function takeColon(at: usize): usize {
 function takeValueStart(at: usize, openEnd: usize): usize {
   const byte = load<u8>(at);
   if (byte === QUOTE) {
+    beginValue();
     if (selected) keepByte(QUOTE);
     expect = Expect.RestOfValue;
     return at + 1;
   }
   if (byte === OPEN_OBJECT || byte === OPEN_ARRAY) {
+    beginValue();
     open(byte);
     return at + 1;
   }
   const stop = bareEnd(at);
   if (stop === at || stop === openEnd) return at;
+  beginValue();
   takeBareValue(at, stop);
   return stop;
 }
@@ -235,16 +271,17 @@ function takeValueStart(at: usize, openEnd: usize): usize {
 function takeRestOfString(at: usize): usize {
   const stop = textEnd(at);
   if (selected) keepBytes(at, stop);
+  if (isMarked(selected) && !isPlain(at, stop)) markLastAsEncoded();
   if (load<u8>(stop) !== QUOTE) return stop;
   if (selected) keepByte(QUOTE);
-  endValue();
+  endValue(selected, markCount());
   return stop + 1;
 }
 
 function takeComma(at: usize): usize {
   if (load<u8>(at) !== COMMA) return at;
   expect = container.closer === CLOSE_OBJECT ? Expect.Key : Expect.Value;
-  if (container.closer === CLOSE_ARRAY) selectItem();
+  if (container.closer === CLOSE_ARRAY) selectItem(false);
   return at + 1;
 }
 
@@ -258,8 +295,9 @@ function takeCloser(at: usize): usize {
     handOver(true);
     keepByte(container.closer);
   }
+  const closed = container;
   container = containers[--depth];
-  endValue();
+  endValue(closed.selection, closed.marksFrom);
   return at + 1;
 }
 
@@ -278,16 +316,16 @@ function takeBareValue(start: usize, end: usize): void {
   } else {
     failSyntax(start - input);
   }
-  endValue();
+  endValue(selection, markCount());
 }
 
 function separate(): void {
   if (keptLength() > container.keptFrom + 1) keepByte(COMMA);
 }
 
-function selectItem(): void {
+function selectItem(isFirst: bool): void {
   const array = container.selection;
-  selected = array ? array.items : null;
+  selected = array && (isFirst || !array.firstOnly) ? array.items : null;
   if (!selected) return;
   separate();
   values++;
@@ -300,12 +338,23 @@ function open(opener: u8): void {
   container.selection = selected;
   container.keptFrom = keptLength();
   container.valuesBefore = values;
+  container.marksFrom = markCount();
   if (selected) keepByte(opener);
-  if (opener === OPEN_ARRAY) selectItem();
+  if (opener === OPEN_ARRAY) selectItem(true);
   expect = opener === OPEN_ARRAY ? Expect.ValueOrClose : Expect.KeyOrClose;
 }
 
-function endValue(): void {
+function isMarked(selection: Selection | null): bool {
+  return selection !== null && selection.column >= 0;
+}
+
+function beginValue(): void {
+  const selection = selected;
+  if (selection && selection.column >= 0) beginMark(selection.column);
+}
+
+function endValue(selection: Selection | null, marksFrom: usize): void {
+  if (isMarked(selection)) endMark(marksFrom - 1);
   expect = depth === 0 ? Expect.Nothing : Expect.CommaOrClose;
   if (container.closer === CLOSE_ARRAY) handOver(false);
 }
@@ -317,8 +366,9 @@ function handOver(isLast: bool): void {
   const bytes = keptLength() - container.keptFrom - 1;
   const enough: usize = isLast ? 1 : selection.batchBytes;
   if (enough > bytes) return;
-  keepByte(CLOSE_ARRAY);
-  takeBatch(selection, keptStart() + container.keptFrom, keptStart() + keptLength());
+  const first = container.marksFrom;
+  takeBatch(selection, container.keptFrom, keptLength(), markAt(first), first, markCount() - first);
   rewind(container.keptFrom + 1);
+  rewindMarks(first);
   values = container.valuesBefore;
 }

@@ -18,6 +18,9 @@ export class Selection {
   whole: bool = false;
   numberAsText: bool = false;
   hasRule: bool = false;
+  firstOnly: bool = false;
+  /** Negative if the value is not marked. */
+  column: i32 = -1;
   /** If positive, an array's items go to the host whenever this many bytes of them are kept. */
   batchBytes: usize = 0;
   items: Selection | null = null;
@@ -29,13 +32,23 @@ function bucketOf(quoted: usize, length: usize): i32 {
   return <i32>(length * 7 + load<u8>(quoted, 1)) & (BUCKETS - 1);
 }
 
-export function newSelection(whole: bool, numberAsText: bool, hasRule: bool, batchBytes: usize): Selection {
+export function newSelection(
+  whole: bool,
+  numberAsText: bool,
+  hasRule: bool,
+  firstOnly: bool,
+  column: i32,
+  batchBytes: usize,
+): Selection {
   const selection = new Selection();
   selection.whole = whole;
   selection.numberAsText = numberAsText;
   selection.hasRule = hasRule;
+  selection.firstOnly = firstOnly;
+  selection.column = column;
   selection.batchBytes = batchBytes;
-  if (whole) selection.items = selection;
+  // What lies inside a marked value is not marked.
+  if (whole) selection.items = column < 0 ? selection : newSelection(true, numberAsText, false, false, -1, 0);
   return selection;
 }
 
@@ -58,7 +71,7 @@ export function addField(object: Selection, key: usize, length: usize, selection
 }
 
 export function selectField(object: Selection, start: usize, end: usize): Selection | null {
-  if (object.whole) return object;
+  if (object.whole) return object.items;
   const length = end - start;
   let field = object.fields[bucketOf(start, length)];
   while (field) {

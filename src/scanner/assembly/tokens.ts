@@ -54,37 +54,55 @@ function marksIn(block: v128): v128 {
 }
 
 /**
- * Passes over a string's text, 16 bytes at a time, to its closing quote or the first byte that is not valid.
- * Each mask has a bit for each byte. The two escapes that fill transcripts, \n and \", cost no branch.
+ * Has the top bit set for each byte that ends a string or needs a closer look, given that the byte before is no escaped
+ * backslash. The two escapes that fill transcripts, \n and \", need none.
  */
+function stopsAt(at: usize): v128 {
+  const block = v128.load(at);
+  const quoteOrEscaped = v128.xor(equal(block, QUOTE), equal(v128.load(at - 1), BACKSLASH));
+  const controls = i8x16.sub_sat_u(i8x16.splat(<i8>(0x80 + SPACE - 1)), block);
+  return v128.or(v128.andnot(quoteOrEscaped, equal(block, LETTER_N)), controls);
+}
+
+/** Passes over a string's text, 32 bytes at a time, to its closing quote or the first byte that is not valid. */
 export function textEnd(start: usize): usize {
   let at = start;
-  let firstIsEscaped = 0;
   while (true) {
-    const block = v128.load(at);
-    const next = v128.load(at, 1);
-    const backslashes = equal(block, BACKSLASH);
-    const common = i8x16.bitmask(v128.and(backslashes, v128.or(equal(next, LETTER_N), equal(next, QUOTE))));
-    const stops = i8x16.bitmask(marksIn(block)) & ~(common | (common << 1) | firstIsEscaped);
-    if (stops === 0) {
-      firstIsEscaped = common >> 15;
-      at += 16;
+    const byte = load<u8>(at);
+    if (byte === QUOTE || byte < SPACE) return at;
+    if (byte === BACKSLASH) {
+      if (isShortEscape[load<u8>(at, 1)]) at += 2;
+      else if (isUnicodeEscape(at)) at += 6;
+      else return at;
       continue;
     }
-    firstIsEscaped = 0;
-    at += ctz(stops);
-    if (load<u8>(at) !== BACKSLASH) break;
-    if (isShortEscape[load<u8>(at, 1)]) at += 2;
-    else if (isUnicodeEscape(at)) at += 6;
-    else break;
+    at++;
+    while (true) {
+      const stops = i8x16.bitmask(stopsAt(at)) | (i8x16.bitmask(stopsAt(at + 16)) << 16);
+      if (stops !== 0) {
+        at += ctz(stops);
+        break;
+      }
+      at += 32;
+    }
+    if (load<u8>(at - 1) === BACKSLASH) at--;
   }
-  return at;
 }
 
 /** The same, and quicker for a short text with no escape. */
 export function keyEnd(start: usize): usize {
   const stop = start + min(ctz(i8x16.bitmask(marksIn(v128.load(start)))), 16);
   return load<u8>(stop) === QUOTE ? stop : textEnd(stop);
+}
+
+/** Whether a text is ASCII with no escape, so that its bytes are its characters. */
+export function isPlain(start: usize, end: usize): bool {
+  for (let at = start; at < end; at += 16) {
+    const block = v128.load(at);
+    const others = i8x16.bitmask(v128.or(block, equal(block, BACKSLASH)));
+    if (others !== 0) return at + ctz(others) >= end;
+  }
+  return true;
 }
 
 function isBare(byte: u8): bool {
