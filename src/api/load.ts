@@ -4,6 +4,8 @@ import { Allowance, weightOf, weightOfClaims } from "../allowance.js";
 import type { Inputs } from "../answers/inquiry.js";
 import { cacheFor } from "../cache/facts-cache.js";
 import type { Shelf } from "../cache/shelf.js";
+import type { LogClaims, SampleClaims } from "../claims/claims.js";
+import { claimsOf } from "../claims/log.js";
 import { by, distinct, groupsOf, present } from "../collections.js";
 import type { Failure, Log } from "../facts/facts.js";
 import { isScan } from "../facts/scan.js";
@@ -84,6 +86,8 @@ export async function load(
   const live: State[] = [];
   const allowance = Allowance.forAllFiles();
   allowance.take(weightOf(ledger.entries));
+  const onClaims = (claims: SampleClaims): void => allowance.take(weightOfClaims(claims));
+  const claimed = new Map<Log, LogClaims>();
   const cache = await cacheFor(evidence.cache);
   const results = await readSources(sources, evidence, ({ location, label, version }, open) =>
     open(async (file): Promise<Input | null> => {
@@ -94,7 +98,10 @@ export async function load(
       if (hasOutdated || recorded.has(location)) {
         live.push({ location, facts, fingerprint: version ?? (await file.fingerprint()) });
       }
-      return { path: label, facts, origin: "file", recordedBy: owners.get(fileKey({ location, facts })) };
+      const input: Input = { path: label, facts, origin: "file", recordedBy: owners.get(fileKey({ location, facts })) };
+      // Done now, this overlaps the workers' decoding.
+      if (isLog(input) && !shelf?.isFull) claimed.set(input, claimsOf(input, rates, onClaims));
+      return input;
     }),
   ).finally(() => cache?.trim());
 
@@ -124,7 +131,8 @@ export async function load(
     rates,
     logsIn,
     weight: allowance.used,
-    onClaims: (claims) => allowance.take(weightOfClaims(claims)),
+    onClaims,
+    claimed,
   };
 }
 

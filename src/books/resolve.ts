@@ -1,6 +1,6 @@
 // Claims in, books out. Each step takes what the steps before it decided, and changes none of it.
 
-import type { SampleClaims } from "../claims/claims.js";
+import type { LogClaims, SampleClaims } from "../claims/claims.js";
 import { claimsOf } from "../claims/log.js";
 import { scanClaims, unfinishedScans } from "../claims/scans.js";
 import type { Failure, Log } from "../facts/facts.js";
@@ -25,10 +25,16 @@ export interface Evidence {
   readonly rates: RateBook | null;
   /** Hears of each sample's claims as they are made, and may refuse to go on by throwing. */
   readonly onClaims?: ((claims: SampleClaims) => void) | undefined;
+  /** Claims that were made while other logs were still being read. Each is taken out once used, to free its memory. */
+  readonly claimed?: Map<Log, LogClaims>;
 }
 
-export function resolve({ logs, scans = [], failures, rates, onClaims }: Evidence): Books {
-  const files = logs.map((log, id): Filed => ({ ...claimsOf(log, rates, onClaims), id, header: log.facts.header }));
+export function resolve({ logs, scans = [], failures, rates, onClaims, claimed }: Evidence): Books {
+  const files = logs.map((log, id): Filed => {
+    const claims = claimed?.get(log) ?? claimsOf(log, rates, onClaims);
+    claimed?.delete(log);
+    return { ...claims, id, header: log.facts.header };
+  });
   const scanned = scanClaims(scans, rates);
 
   const executions = identify(files).map(settle);

@@ -20,10 +20,14 @@ export class Shelf {
     return this.#isUsed;
   }
 
+  get isFull(): boolean {
+    return this.#heldSamples > this.#mostSamples;
+  }
+
   /** Once enough are held, gives facts whose samples are unpacked anew at each use. A larger log gains nothing. */
   keep(facts: LogFacts): LogFacts {
     const { version, header, samples } = facts;
-    if (this.#heldSamples <= this.#mostSamples || samples.length > this.#mostSamples) {
+    if (!this.isFull || samples.length > this.#mostSamples) {
       this.#heldSamples += samples.length;
       return facts;
     }

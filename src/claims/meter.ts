@@ -1,10 +1,10 @@
 // Turns calls and usage into uses: summed where they are alike, and quoted one by one if rates were given.
 
-import { compact, distinct, groupsOf, type NonEmpty, present } from "../collections.js";
+import { compact, distinct, groupsOf, type NonEmpty, present, remember } from "../collections.js";
 import type { Call } from "../facts/calls.js";
 import type { Header, ModelSettings, Usage } from "../facts/facts.js";
 import { type Purpose, purposeKey } from "../money/amount.js";
-import { toNano, toUsd } from "../money/total.js";
+import { NANO_PER_USD } from "../money/total.js";
 import { type Quote, quote } from "../pricing/quote.js";
 import type { RateBook } from "../pricing/rates.js";
 import type { Use } from "./claims.js";
@@ -27,7 +27,8 @@ export function sumUsage(model: string, items: readonly Usage[]): Usage {
     reasoning: 0,
     cost: items[0]?.cost ?? null,
   };
-  let nano: bigint | null = null;
+  // A double adds whole nano-dollars exactly up to $9 million, and the result is a double in any case.
+  let nano: number | null = null;
   for (const item of items) {
     total.input += item.input;
     total.output += item.output;
@@ -35,9 +36,9 @@ export function sumUsage(model: string, items: readonly Usage[]): Usage {
     total.cacheWrite += item.cacheWrite;
     total.cacheRead += item.cacheRead;
     total.reasoning += item.reasoning;
-    if (typeof item.cost === "number") nano = (nano ?? 0n) + toNano(item.cost);
+    if (typeof item.cost === "number") nano = (nano ?? 0) + Math.round(item.cost * NANO_PER_USD);
   }
-  if (nano !== null) total.cost = toUsd(nano);
+  if (nano !== null) total.cost = nano / NANO_PER_USD;
   return total;
 }
 
@@ -77,6 +78,32 @@ function toUse(usage: Usage, purpose: Purpose | undefined, calls: readonly Call[
 
 export type PurposeOf = (call: Call) => Purpose | undefined;
 
+function pricingOf(call: Call): string {
+  return typeof call.cost === "number" ? "priced" : `${call.cost} ${isUsed(call)}`;
+}
+
+/** Calls of one kind are summed. Most are of the kind of the call before, which is quicker to see than to name. */
+function kindFinder(purposeOf: PurposeOf): (call: Call) => string {
+  const purposes = new Map<Purpose | undefined, string>();
+  let last: { call: Call; purpose: Purpose | undefined; kind: string } | undefined;
+  return (call) => {
+    const { isCacheHit, isFee, servedBy, model } = call;
+    const [purpose, pricing] = [purposeOf(call), pricingOf(call)];
+    const isAsLast =
+      last?.call.model === model &&
+      last.purpose === purpose &&
+      last.call.servedBy === servedBy &&
+      last.call.isCacheHit === isCacheHit &&
+      last.call.isFee === isFee &&
+      pricingOf(last.call) === pricing;
+    if (!last || !isAsLast) {
+      const key = remember(purposes, purpose, () => purposeKey(purpose));
+      last = { call, purpose, kind: `${isCacheHit} ${isFee} ${pricing} ${key} ${servedBy} ${model}` };
+    }
+    return last.kind;
+  };
+}
+
 export class Meter {
   readonly #header: Pick<Header, "settings" | "inspectVersion">;
   readonly #rates: RateBook | null;
@@ -90,14 +117,8 @@ export class Meter {
   }
 
   ofCalls(calls: readonly Call[], purposeOf: PurposeOf): Use[] {
-    const purposes = new Map<Purpose | undefined, string>();
-    const kindOf = (call: Call): string => {
-      const purpose = purposeOf(call);
-      if (!purposes.has(purpose)) purposes.set(purpose, purposeKey(purpose));
-      const pricing = typeof call.cost === "number" ? "priced" : `${call.cost} ${isUsed(call)}`;
-      return `${call.isCacheHit} ${call.isFee} ${pricing} ${purposes.get(purpose)} ${call.servedBy} ${call.model}`;
-    };
-    return groupsOf(calls, kindOf).map((alike) => {
+    if (calls.length === 0) return [];
+    return groupsOf(calls, kindFinder(purposeOf)).map((alike) => {
       const [first] = alike;
       const [one, ...more] = this.#rates && !first.isFee ? present(alike.map((call) => this.#quote(call, call))) : [];
       return toUse(sumUsage(first.model, alike), purposeOf(first), alike, one ? sumQuotes([one, ...more]) : null);

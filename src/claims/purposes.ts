@@ -41,16 +41,16 @@ function answersAskedAgain(calls: readonly Call[]): Set<Call> {
 export function purposesOf(calls: readonly Call[], scorerSpans: readonly ScorerSpan[]): PurposeOf {
   const askedAgain = answersAskedAgain(calls);
   const purposes = new Map<string, Purpose>();
+  let last: { role: string | null; span: number | null; wasAskedAgain: boolean; purpose: Purpose } | undefined;
   return (call) => {
     const { role, span } = call;
+    const wasAskedAgain = askedAgain.size > 0 && askedAgain.has(call);
+    if (last?.role === role && last.span === span && last.wasAskedAgain === wasAskedAgain) return last.purpose;
     const scorer = span === null ? "" : (scorerSpans[span]?.name ?? "");
     const monitor = monitorOfRole(role) ?? (isMonitorName(scorer) ? monitorOfScore(scorer) : null);
     if (role === null && monitor === null) return undefined;
-    const wasAskedAgain = askedAgain.has(call);
-    return remember(purposes, `${wasAskedAgain} ${role?.length} ${role}${monitor}`, () => ({
-      role,
-      monitor,
-      wasAskedAgain,
-    }));
+    const key = `${wasAskedAgain} ${role?.length} ${role}${monitor}`;
+    last = { role, span, wasAskedAgain, purpose: remember(purposes, key, () => ({ role, monitor, wasAskedAgain })) };
+    return last.purpose;
   };
 }

@@ -4,6 +4,7 @@ import type { Argv, Options as FlagOptions, PositionalOptions } from "yargs";
 import * as z from "zod";
 import type { Finding } from "../answers/schema/shared.js";
 import { oneOf, Path, parseOptions } from "../api/options.js";
+import type { Progress } from "../reading/read-sources.js";
 import { asJson } from "../report/json.js";
 import type { Invocation } from "../report/terminal/findings.js";
 import type { Terminal } from "../report/terminal/page.js";
@@ -12,6 +13,7 @@ import { flagsFor, flagValues, refuseUnknownFlags } from "./flags.js";
 import { checkOutput } from "./guard-output.js";
 import { complain, exitCodeFor, terminalFor } from "./output.js";
 import { progressLine } from "./progress.js";
+import { holdBackLargeHeap } from "./v8.js";
 import { type ReportText, writeReport } from "./write-report.js";
 
 /** The report, and whatever else a command's formats need. */
@@ -80,9 +82,13 @@ export function command<Options extends z.ZodObject, A extends Answer>(declared:
   const run = async (parsed: Record<string, unknown>, args: string[]): Promise<void> => {
     refuseUnknownFlags(Object.keys({ ...declared.options.shape, ...caching.shape, ...writing.shape }), args);
     const progress = progressLine(process.stderr);
+    const onProgress = (done: Progress): void => {
+      progress.update(done);
+      holdBackLargeHeap();
+    };
     const values = flagValues(declared.options, parsed, args);
     if (mayCache) values.cache = !flagValues(caching, parsed, args).noCache;
-    const options = parseOptions(declared.options, { ...values, onProgress: progress.update });
+    const options = parseOptions(declared.options, { ...values, onProgress });
     const { format, output } = parseOptions(writing, flagValues(writing, parsed, args));
     // A path that starts with a dash can follow `--`.
     const paths = textsIn(...Object.keys(positionals).map((name) => parsed[name]), parsed["--"]);

@@ -1,5 +1,4 @@
 import { existsSync } from "node:fs";
-import { setFlagsFromString } from "node:v8";
 import { closestMatch } from "leven";
 import yargs from "yargs";
 import manifest from "../../package.json" with { type: "json" };
@@ -13,6 +12,7 @@ import { monitorsCommand } from "./commands/monitors.js";
 import { recordCommand } from "./commands/record.js";
 import { spendCommand } from "./commands/spend.js";
 import { complain, EXIT } from "./output.js";
+import { tuneV8 } from "./v8.js";
 
 const COMMANDS = [
   auditCommand,
@@ -43,13 +43,6 @@ function fail(error: unknown): void {
 /** A write can fail after it was accepted. */
 function onWriteError(error: Error): void {
   if (codeOf(error) !== "EPIPE") fail(new ReplayAuditError(`The report cannot be written (${error.message}).`));
-}
-
-function tuneV8(): void {
-  // Left alone, V8 lets the heap grow to several times what a large audit needs.
-  setFlagsFromString("--heap-growing-percent=40");
-  // Node 20 optimises too soon, on a core that decoding needs. Later releases lack this flag, and would complain.
-  if (process.versions.node.startsWith("20.")) setFlagsFromString("--interrupt-budget=600000");
 }
 
 export async function main(): Promise<void> {

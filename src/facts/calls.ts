@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { NO_ITEMS, remember } from "../collections.js";
+import { invariant } from "../failures.js";
 import { type PackedCalls, SERVICES, type Service, StoredAmount, type Usage } from "./facts.js";
 
 /** One model event, or one fee. */
@@ -50,7 +51,9 @@ const Row = z.tuple([
   ...([laterText, laterText, laterIndex, laterIndex, laterIndex, laterIndex] as const),
 ]);
 type Row = z.infer<typeof Row>;
-const Rows = z.compile(z.array(Row));
+const Rows = z.array(Row);
+/** A worker only packs, and need not wait for this. */
+let compiledRows: typeof Rows | undefined;
 
 function flagsOf(call: Call): number {
   return (
@@ -103,7 +106,10 @@ export function unpackCalls({ names, rows, lastAt }: PackedCalls): Call[] {
   if (names.length === 0) return [];
   const nameAt = (place: number | null | undefined): string | null =>
     typeof place === "number" ? (names[place] ?? null) : null;
-  return Rows.parse(JSON.parse(rows)).map((row): Call => {
+  const parsed: unknown = JSON.parse(rows);
+  compiledRows ??= z.compile(Rows);
+  invariant(z.validate(compiledRows, parsed), "packed calls were checked when they were read");
+  return parsed.map((row): Call => {
     const flags = row[4];
     return {
       model: nameAt(row[0]) ?? "",

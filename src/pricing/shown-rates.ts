@@ -29,22 +29,30 @@ function solve(system: readonly (readonly number[])[]): number[] | null {
   return rows.map((row) => Number((row.at(-1) ?? 0).toFixed(RATE_DECIMALS)));
 }
 
+/** The sum, over the equations, of the product of two of their terms. */
+function productOf(equations: readonly number[], a: number, b: number): number {
+  let total = 0;
+  for (let row = 0; row < equations.length; row += WIDTH)
+    total += (equations[row + a] ?? 0) * (equations[row + b] ?? 0);
+  return total;
+}
+
+function reproducesAll(rates: readonly number[], equations: readonly number[]): boolean {
+  for (let row = 0; row < equations.length; row += WIDTH) {
+    let cost = 0;
+    for (let kind = 0; kind < KINDS.length; kind += 1) cost += (rates[kind] ?? 0) * (equations[row + kind] ?? 0);
+    if (Math.abs(cost - (equations[row + KINDS.length] ?? 0)) > TOLERANCE_MICRO) return false;
+  }
+  return true;
+}
+
 function fit(equations: readonly number[]): Rates | null {
-  const product = (a: number, b: number): number => {
-    let total = 0;
-    for (let row = 0; row < equations.length; row += WIDTH)
-      total += (equations[row + a] ?? 0) * (equations[row + b] ?? 0);
-    return total;
-  };
-  const occurring = [...KINDS.keys()].filter((kind) => product(kind, kind) > 0);
-  const solution = solve(occurring.map((a) => [...occurring, KINDS.length].map((b) => product(a, b))));
+  const occurring = [...KINDS.keys()].filter((kind) => productOf(equations, kind, kind) > 0);
+  const solution = solve(occurring.map((a) => [...occurring, KINDS.length].map((b) => productOf(equations, a, b))));
   // The full price is all input at the uncached rate, so that one must be shown.
   if (!solution || !occurring.includes(0) || solution.some((rate) => rate < 0)) return null;
   const rates = KINDS.map((_, kind) => solution[occurring.indexOf(kind)] ?? 0);
-  for (let row = 0; row < equations.length; row += WIDTH) {
-    const cost = rates.reduce((total, rate, kind) => total + rate * (equations[row + kind] ?? 0), 0);
-    if (Math.abs(cost - (equations[row + KINDS.length] ?? 0)) > TOLERANCE_MICRO) return null;
-  }
+  if (!reproducesAll(rates, equations)) return null;
   const [input = 0, output = 0, cacheRead = 0, cacheWrite = 0] = rates;
   return {
     input: flatRate(input),
