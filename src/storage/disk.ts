@@ -7,7 +7,7 @@ import type { Found } from "./found.js";
 import { isDataSet, mayBeLog, mayHoldLogs } from "./names.js";
 import type { ReadRange, Source } from "./source.js";
 
-export const DISK_BLOCK_BYTES = 2 * MIB;
+export const DISK_BLOCK_BYTES = MIB;
 
 export function describeDiskError(error: unknown): string {
   switch (codeOf(error)) {

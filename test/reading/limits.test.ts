@@ -53,6 +53,11 @@ test("values that were handed over do not count as kept", async () => {
   expect(await readJson(withEvents('{"event":"info","id":1}', 600_000))).toMatchObject({ samples: [{ id: "1" }] });
 });
 
+test("the calls of failed attempts count towards the limit on a sample's events", async () => {
+  const error_retries = Array(3).fill({ events: Array(200_000).fill({ event: "model" }) });
+  expect(await readJson(run("eval-a", [sample(1, { error_retries })]))).toContain("past the limit of 500,000 calls");
+});
+
 test.each([
   ["500,000 calls", '{"event":"model"}', 500_001],
   ["256 MiB for the ids", `{"event":"info","name":"${"x".repeat(MIB)}"}`, 257],
@@ -73,6 +78,18 @@ describe("with a small heap", () => {
     const report = JSON.parse(cli(folder, [".", "--format", "json"], SMALL).stdout);
     expect(report.findings).toMatchObject([{ path: name, message: expect.stringContaining("Node's heap of") }]);
     expect(report.spend.actual).toEqual(atLeast(1));
+  });
+
+  test("a name that is kept of a sample does not keep its events in memory", () => {
+    const scorer = (id) => ({ event: "span_begin", id: "a", type: "scorer", name: `a scorer with a long name ${id}` });
+    const padding = { event: "info", name: "x".repeat(60 * KIB) };
+    const samples = Array.from({ length: 1200 }, (_, id) => sample(id, { events: [scorer(id), padding] }));
+    const { stdout } = cli(
+      folderOf({ "run.json": run("eval-a", samples) }),
+      [".", "--format", "json", "--jobs", "1"],
+      SMALL,
+    );
+    expect(JSON.parse(stdout).spend.executions).toBe(1200);
   });
 
   test("logs that would not fit together give no total", () => {

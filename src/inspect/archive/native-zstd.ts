@@ -9,14 +9,29 @@ const decompress: unknown = Reflect.get(zlib, "zstdDecompressSync");
 
 export const HAS_NATIVE_ZSTD = typeof decompress === "function";
 
-/** Null unless the data is one frame of exactly this size. */
+/** The buffer that the last frame was decoded into. */
+let lastOutput: ArrayBufferLike | undefined;
+
+/** Left to the garbage collector, these buffers would cost more time than Node's zstd saves. */
+function freeLastOutput(): void {
+  const transfer: unknown = lastOutput && Reflect.get(lastOutput, "transfer");
+  if (typeof transfer === "function") transfer.call(lastOutput, 0);
+  lastOutput = undefined;
+}
+
+/** Null unless the data is one frame of exactly this size. The result is valid only until the next call. */
 export function decodeOneFrame(data: Uint8Array, size: number): Uint8Array | null {
   if (typeof decompress !== "function") return null;
+  freeLastOutput();
   try {
-    const result: unknown = decompress(data, { chunkSize: size + KIB, maxOutputLength: size + KIB, info: true });
+    // Any smaller buffer would be a part of the pool that Node shares out.
+    const room = Math.max(size + KIB, Buffer.poolSize);
+    const result: unknown = decompress(data, { chunkSize: room, maxOutputLength: room, info: true });
     const bytes = valueAt(result, "buffer");
     const usedAll = valueAt(result, "engine", "bytesWritten") === data.length;
-    return usedAll && bytes instanceof Uint8Array && bytes.length === size ? bytes : null;
+    if (!usedAll || !(bytes instanceof Uint8Array) || bytes.length !== size) return null;
+    lastOutput = bytes.buffer;
+    return bytes;
   } catch {
     // The other decoder finds the same damage, and words it the same on every Node.
     return null;

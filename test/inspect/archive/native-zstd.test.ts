@@ -36,9 +36,23 @@ test.each([
   expect(await read(data, size)).toContain(cause);
 });
 
+test("members that grow and shrink are each read whole", async () => {
+  const sizes = [40_000, 3_000_000, 10, 33_000, 5_000_000, 70_000];
+  const samples = sizes.map((size, id) => sample(id, { input: "x".repeat(size) }));
+  const facts = await readArchive(archive(entriesOf(run("eval-a", samples)), { method: ZSTD }));
+  expect(facts.samples.map(({ id }) => id)).toEqual(["0", "1", "2", "3", "4", "5"]);
+});
+
 describe.runIf(HAS_NATIVE_ZSTD)("Node's own zstd", () => {
   test("decodes one whole frame", () => {
     expect(Buffer.compare(decodeOneFrame(FRAME, TEXT.length), TEXT)).toBe(0);
+  });
+
+  test("frees each frame as it decodes the next, and no memory that other buffers share", () => {
+    const [shared, small] = [Buffer.from("kept"), Buffer.from("a small frame")];
+    const frames = [decodeOneFrame(zstdFrame(small), small.length), decodeOneFrame(FRAME, TEXT.length)];
+    expect(frames.map(({ length }) => length)).toEqual([0, TEXT.length]);
+    expect(shared.toString()).toBe("kept");
   });
 
   test("is not trusted with one that is cut short", () => {
