@@ -39,16 +39,18 @@ export function orderAgainst(books: Books, version: Version, rival: Version): "e
   return isOnlyInEarlierStates(books, version) && !isOnlyInEarlierStates(books, rival) ? "earlier" : null;
 }
 
-function contenders(books: Books, slot: SlotId, subjects: ReadonlySet<LogRow>): Version[] {
-  const versions = books.versionsInSlot(slot);
+/** By their times alone. One with no time may be later than any. */
+export function mayBeLatest(books: Books, versions: readonly Version[]): Version[] {
   const times = versions.map((version) => ownTime(books, version));
   const latest = times.reduce((most: number, time) => Math.max(most, time ?? most), Number.NEGATIVE_INFINITY);
-  const live = versions.filter((version, index) => {
-    const wasReplaced =
-      books.holdingsOfVersion(version.id).some(({ copy }) => !lastIn(books, copy, version)?.isCurrent) ||
-      isOnlyInEarlierStates(books, version);
-    return !wasReplaced && (times[index] ?? latest) === latest;
-  });
+  return versions.filter((_, index) => (times[index] ?? latest) === latest);
+}
+
+function contenders(books: Books, slot: SlotId, subjects: ReadonlySet<LogRow>): Version[] {
+  const wasReplaced = (version: Version): boolean =>
+    books.holdingsOfVersion(version.id).some(({ copy }) => !lastIn(books, copy, version)?.isCurrent) ||
+    isOnlyInEarlierStates(books, version);
+  const live = mayBeLatest(books, books.versionsInSlot(slot)).filter((version) => !wasReplaced(version));
   const inSubjects = live.filter((version) => holdersOf(books, version).some((log) => subjects.has(log)));
   return inSubjects.length > 0 ? inSubjects : live;
 }

@@ -1,15 +1,14 @@
 // Money that bought nothing that was kept, and what the response cache saved.
 
 import type { Books } from "../books/books.js";
-import type { Charge, ChargeId, Gap, SlotId, TaskId, Use, Version } from "../books/rows.js";
-import { by } from "../collections.js";
+import type { Charge, Gap, TaskId, Use } from "../books/rows.js";
 import { inDollars } from "../money/dollars.js";
-import { isZero, known, sum, type Total, toNano, UNKNOWN } from "../money/total.js";
+import { atLeastIf, isZero, known, sum, type Total, toNano, UNKNOWN } from "../money/total.js";
 import { isQuoted } from "../pricing/quote.js";
 import type { Bridge } from "./bridge.js";
 import { filesShowing, pathsOf } from "./evidence.js";
 import type { Inquiry } from "./inquiry.js";
-import { ownTime, standingFinder } from "./order.js";
+import { Repeats } from "./repeats.js";
 import type { AuditReport } from "./schema/audit.js";
 
 export type Waste = AuditReport["waste"][number]["kind"];
@@ -30,31 +29,9 @@ export function failedGapFinder(books: Books): (gap: Gap) => boolean {
   return (gap) => isSignOfRetry(gap) || (gap.code === "unlogged-spend" && retried.has(taskOf(gap)));
 }
 
-/** Whether the whole of a charge is waste. Of one monitor's paid replays on a sample, the current or latest is not. */
-export function wasteFinder(books: Books): (charge: Charge) => Waste | null {
-  const standingOf = standingFinder(books, []);
-  const keptFirst = by<Version>(
-    (version) => standingOf(version) === "superseded",
-    (version) => -(ownTime(books, version) ?? 0),
-    (version) => -version.id,
-  );
-  const repeatsBySlot = new Map<SlotId, ReadonlySet<ChargeId>>();
-  const repeatsIn = (slot: SlotId): ReadonlySet<ChargeId> => {
-    const known = repeatsBySlot.get(slot);
-    if (known) return known;
-    const versions = books.versionsInSlot(slot);
-    const paid = versions.filter(({ amounts: { actual } }) => actual.nano > 0n || actual.unknown > 0);
-    const [kept, ...others] = paid.sort(keptFirst).map(({ charge }) => charge);
-    const repeats = new Set(others.filter((charge) => charge !== kept));
-    // Most slots have one version, and are asked about once.
-    if (versions.length > 1) repeatsBySlot.set(slot, repeats);
-    return repeats;
-  };
-  const isRepeat = ({ id }: Charge): boolean => {
-    const versions = books.versionsOfCharge(id);
-    return versions.length > 0 && versions.every(({ monitor, slot }) => monitor !== null && repeatsIn(slot).has(id));
-  };
-  return (charge) => (isFailedAttempt(books, charge) ? "failed attempt" : isRepeat(charge) ? "repeated monitor" : null);
+/** Null unless the whole of the charge is waste. */
+export function wasteOf(books: Books, repeats: Repeats, charge: Charge): Waste | null {
+  return isFailedAttempt(books, charge) ? "failed attempt" : repeats.has(charge) ? "repeated monitor" : null;
 }
 
 /** What the calls show or, with no price, what they are estimated at. */
@@ -79,9 +56,10 @@ function lineOf(kind: Waste, entries: readonly Entry[]): AuditReport["waste"] {
   return paid.length > 0 ? [{ kind, amount: inDollars(sum(paid.map(({ amount }) => amount))), paths }] : [];
 }
 
-export function wasteIn({ books }: Inquiry, { lineage, gaps }: Bridge): Pick<AuditReport, "waste" | "response_cache"> {
-  const wasteOf = wasteFinder(books);
-  const charges = [...lineage.charges].map((charge) => ({ charge, waste: wasteOf(charge) }));
+export function wasteIn(inquiry: Inquiry, { lineage, gaps }: Bridge): Pick<AuditReport, "waste" | "response_cache"> {
+  const { books } = inquiry;
+  const repeats = new Repeats(inquiry);
+  const charges = [...lineage.charges].map((charge) => ({ charge, waste: wasteOf(books, repeats, charge) }));
   const bestFigure = ({ amounts, estimated }: Charge): Total => ({
     nano: amounts.actual.nano + estimated.actual.nano,
     unknown: estimated.actual.unknown,
@@ -90,7 +68,11 @@ export function wasteIn({ books }: Inquiry, { lineage, gaps }: Bridge): Pick<Aud
 
   const ofCharge = (charge: Charge, amount: Total): Entry => ({ amount, files: filesShowing(books, charge) });
   const whole = (kind: Waste): Entry[] =>
-    charges.filter(({ waste }) => waste === kind).map(({ charge }) => ofCharge(charge, bestFigure(charge)));
+    charges
+      .filter(({ waste }) => waste === kind)
+      .map(({ charge }) =>
+        ofCharge(charge, atLeastIf(kind === "repeated monitor" && repeats.mayBeMore(charge), bestFigure(charge))),
+      );
 
   const gone = gaps
     .filter(failedGapFinder(books))

@@ -5,7 +5,7 @@ import type { Group, SpendReport } from "../answers/schema/spend.js";
 import { type Column, hasDate, KEPT } from "../answers/spend/keys.js";
 import { distinct, present } from "../collections.js";
 import { type Dollars, fromDollars, inDollars, showAmount } from "../money/dollars.js";
-import { sum } from "../money/total.js";
+import { atLeastIf, sum } from "../money/total.js";
 import { withCommas } from "../words.js";
 import { atFullPrice, bestFigure, inWords, isNothing, type Namer } from "./phrases.js";
 import { wasteLines } from "./spend-parts.js";
@@ -96,7 +96,9 @@ export function outcomeLines(report: SpendReport, nameOf: Namer): string[] {
   if (!by.includes("outcome") && !by.includes("monitor")) return [];
   const waste = WASTES.flatMap((kind) => {
     const alike = groups.filter(({ key }) => key.outcome === kind);
-    const amount = inDollars(sum(alike.map(({ likely }) => fromDollars(likely))));
+    const amount = inDollars(
+      sum(alike.map(({ likely, may_be_more = false }) => atLeastIf(may_be_more, fromDollars(likely)))),
+    );
     return alike.length > 0 ? [{ kind, amount, paths: distinct(alike.flatMap(({ paths = [] }) => paths)) }] : [];
   });
   const isAllKept = total.actual.complete && groups.length > 0 && groups.every(({ key }) => key.outcome === KEPT);

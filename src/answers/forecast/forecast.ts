@@ -7,7 +7,7 @@ import { overallBridge } from "../bridge.js";
 import { pathsOf, provenanceOf } from "../evidence.js";
 import { findingsFor } from "../findings.js";
 import type { Inquiry } from "../inquiry.js";
-import { judgementsOf } from "../monitors/judgements.js";
+import { judgementsOfAll } from "../monitors/judgements.js";
 import { lastAttempts, type Trajectory, trajectoriesOf } from "../monitors/trajectories.js";
 import { type MonitorVersion, versionsCalled, versionsOf } from "../monitors/versions.js";
 import type { ForecastReport } from "../schema/forecast.js";
@@ -78,7 +78,7 @@ export function forecastReport(inquiry: Inquiry, question: ForecastQuestion): Fo
   const { trajectories: count, maxUsd, model } = question;
   const tariff = new Tariff(question.rates, model);
   const everyTrajectory = trajectoriesOf(books, books.executions.rows);
-  const all = versionsOf(everyTrajectory.flatMap((trajectory) => judgementsOf(books, trajectory)));
+  const all = versionsOf(judgementsOfAll(books, everyTrajectory));
   const name = question.monitor ?? onlyName(all);
   const versions = versionsCalled(all, name, ` ${PILOT}`);
   const monitor = newestOf(versions, name);
@@ -107,6 +107,7 @@ export function forecastReport(inquiry: Inquiry, question: ForecastQuestion): Fo
     monitor: {
       name: monitor.name,
       label: monitor.label,
+      may_not_be_newest: versions.length > 1 && monitor.isUnordered,
       models: [...monitor.models],
       priced_as: model ?? null,
       forecast: bill.monitor,

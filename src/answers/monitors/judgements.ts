@@ -5,6 +5,8 @@ import { conductOf, type Verdicts } from "../../books/conduct.js";
 import type { Copy, LogId, Use, Version } from "../../books/rows.js";
 import { distinct, groupBy, NONE, remember } from "../../collections.js";
 import { UNPRICED } from "../../money/amount.js";
+import { standingFinder } from "../order.js";
+import type { Standing } from "../schema/lineage.js";
 import { type Cost, costOfCharge, costOfUses } from "./cost.js";
 import type { Trajectory } from "./trajectories.js";
 
@@ -14,6 +16,10 @@ export interface Judgement {
   readonly trajectory: Trajectory;
   readonly isLive: boolean;
   readonly at: number | null;
+  /** `at` is only the time of the run that it judged. */
+  readonly isUndated: boolean;
+  /** Among the monitor's replays on the trajectory. */
+  readonly standing: Standing;
   readonly uses: readonly Use[];
   /** Null if it gave verdicts and no call or amount bears its name. */
   readonly cost: Cost | null;
@@ -26,7 +32,19 @@ export interface Judgement {
 
 function unheld(trajectory: Trajectory, monitor: string): Judgement {
   const at = trajectory.execution.startedAt;
-  return { monitor, trajectory, isLive: false, at, uses: NONE, cost: null, logs: [], copy: null, verdicts: null };
+  return {
+    monitor,
+    trajectory,
+    isLive: false,
+    at,
+    isUndated: false,
+    standing: "current",
+    uses: NONE,
+    cost: null,
+    logs: [],
+    copy: null,
+    verdicts: null,
+  };
 }
 
 function liveJudgements(books: Books, trajectory: Trajectory): Judgement[] {
@@ -36,21 +54,34 @@ function liveJudgements(books: Books, trajectory: Trajectory): Judgement[] {
   );
 }
 
-function replayed(books: Books, trajectory: Trajectory, monitor: string, version: Version): Judgement {
+function replayed(
+  books: Books,
+  trajectory: Trajectory,
+  monitor: string,
+  version: Version,
+  standing: Standing,
+): Judgement {
   const charge = books.chargeOf(version);
   // Where one replay paid for several scores, each has only the amount that it states.
   const isShared = books.versionsOfCharge(charge.id).length > 1;
   const paidBy = isShared ? { amounts: version.amounts, estimated: UNPRICED, uses: NONE } : charge;
-  return { ...unheld(trajectory, monitor), at: charge.at, uses: paidBy.uses, cost: costOfCharge(paidBy) };
+  return {
+    ...unheld(trajectory, monitor),
+    at: charge.at,
+    isUndated: charge.isDatedBySubject,
+    standing,
+    uses: paidBy.uses,
+    cost: costOfCharge(paidBy),
+  };
 }
 
-export function judgementsOf(books: Books, trajectory: Trajectory): Judgement[] {
+function judgementsOf(books: Books, trajectory: Trajectory, standingOf: (version: Version) => Standing): Judgement[] {
   const { id } = trajectory.execution;
   const live = liveJudgements(books, trajectory);
   const replays = new Map<number | null, Judgement>();
   for (const version of books.versionsInLineageOf(id)) {
     if (version.monitor !== null && version.judged === id)
-      replays.set(version.id, replayed(books, trajectory, version.monitor, version));
+      replays.set(version.id, replayed(books, trajectory, version.monitor, version, standingOf(version)));
   }
 
   const withNoCalls = new Map<string, Judgement>();
@@ -76,6 +107,12 @@ export function judgementsOf(books: Books, trajectory: Trajectory): Judgement[] 
     }
   }
   return [...live, ...replays.values(), ...withNoCalls.values()];
+}
+
+export function judgementsOfAll(books: Books, trajectories: readonly Trajectory[]): Judgement[] {
+  // No log counts as the current one, so that a version's number is the same whichever logs are asked about.
+  const standingOf = standingFinder(books, []);
+  return trajectories.flatMap((trajectory) => judgementsOf(books, trajectory, standingOf));
 }
 
 export function modelsOf(judgements: readonly Judgement[]): string[] {

@@ -10,7 +10,7 @@ import { type Contender, casesOf, fieldsOf } from "./cases.js";
 import { compare } from "./comparison.js";
 import { cheapestFirst } from "./frontier.js";
 import { CONFIDENCE } from "./intervals.js";
-import { judgementsOf } from "./judgements.js";
+import { judgementsOfAll } from "./judgements.js";
 import { costRow } from "./row.js";
 import { type Trajectory, trajectoriesOf } from "./trajectories.js";
 import { type MonitorVersion, versionsCalled, versionsOf } from "./versions.js";
@@ -37,7 +37,7 @@ export function monitorsReport(inquiry: Inquiry, question: MonitorsQuestion = EV
   const shownIds = new Set(overall.copies.filter(isVisible).map((copy) => copy.execution));
   const shown = new Set(trajectories.filter(({ execution }) => shownIds.has(execution.id)));
   const idle = [...shown].filter(({ actions }) => actions === 0);
-  const all = versionsOf(trajectories.flatMap((trajectory) => judgementsOf(books, trajectory)));
+  const all = versionsOf(judgementsOfAll(books, trajectories));
   const asked = distinct(question.monitors.flatMap((name) => versionsCalled(all, name)));
 
   const contenders: Contender[] = [];

@@ -45,6 +45,7 @@ export function costRow(books: Books, monitor: MonitorVersion, compared: Readonl
   return {
     name,
     version,
+    unordered: monitor.isUnordered,
     label,
     models: [...models],
     live: judgements.some(({ isLive }) => isLive),

@@ -1,9 +1,10 @@
 // Which judgements are the work of one version of one monitor. A log keeps no prompt, so this goes by name, model and
 // what was judged: nobody replays one version twice over one trajectory without wanting to see both.
 
-import { by, connect, distinct, earliest, groupsOf, keyOf, type NonEmpty } from "../../collections.js";
+import { by, connect, distinct, groupsOf, keyOf, type NonEmpty, present } from "../../collections.js";
 import { ReplayAuditError } from "../../failures.js";
 import { listed } from "../../words.js";
+import { sumCosts } from "./cost.js";
 import { type Judgement, modelsOf } from "./judgements.js";
 import type { Trajectory } from "./trajectories.js";
 
@@ -11,6 +12,8 @@ export interface MonitorVersion {
   readonly name: string;
   /** From 1, oldest first. */
   readonly version: number;
+  /** It and a rival judged the same trajectory, and nothing shows which came first. */
+  readonly isUnordered: boolean;
   /** The name, with the version if there are several. */
   readonly label: string;
   readonly models: readonly string[];
@@ -32,11 +35,30 @@ function passesOf(judgements: readonly Judgement[]): Judgement[][] {
   });
 }
 
+interface Pass {
+  readonly pass: readonly Judgement[];
+  readonly at: number | null;
+  readonly nano: bigint;
+}
+
+/** A replay with no time of its own came after the last run that it judged. */
+function toPass(pass: readonly Judgement[]): Pass {
+  const times = present(pass.map(({ at }) => at)).sort((a, b) => a - b);
+  const at = times.at(pass.every(({ isUndated }) => isUndated) ? -1 : 0) ?? null;
+  return { pass, at, nano: sumCosts(present(pass.map(({ cost }) => cost))).likely.nano };
+}
+
+/** Where nothing orders them the dearest comes last, so that a forecast errs on the side of the budget. */
+const oldestFirst = by<Pass>(
+  ({ at }) => at,
+  ({ pass }) => !pass.some(({ isLive }) => isLive),
+  ({ pass }) => !pass.some(({ standing }) => standing === "superseded"),
+  ({ nano }) => nano,
+);
+
 function versionsOfName(judgements: NonEmpty<Judgement>): MonitorVersion[] {
   const name = judgements[0].monitor;
-  const passes = passesOf(judgements)
-    .map((pass) => ({ pass, at: earliest(pass.map(({ at }) => at)) }))
-    .sort(by(({ at }) => at));
+  const passes = passesOf(judgements).map(toPass).sort(oldestFirst);
   const versions: { models: string[]; judged: Map<Trajectory, Judgement> }[] = [];
   for (const { pass } of passes) {
     const models = modelsOf(pass);
@@ -51,6 +73,7 @@ function versionsOfName(judgements: NonEmpty<Judgement>): MonitorVersion[] {
   return versions.map(({ models, judged }, place) => ({
     name,
     version: place + 1,
+    isUnordered: [...judged.values()].some(({ standing }) => standing === "unordered"),
     label: versions.length > 1 ? `${name} v${place + 1}` : name,
     models,
     judgements: [...judged.values()],

@@ -16,6 +16,7 @@ export const ForecastReport = Report.extend({
   monitor: z.object({
     name: z.string(),
     label: z.string().describe("The name, with the version if there are several."),
+    may_not_be_newest: z.boolean().describe("No version was named, and nothing shows that this one came last."),
     models: z.array(z.string()).describe("Those of its past calls, whose tokens these are."),
     priced_as: z.string().nullable().describe("The model whose rates were put in their place."),
     forecast: Forecast,

@@ -29,6 +29,7 @@ export type UnitCost = z.infer<typeof UnitCost>;
 const MonitorRow = z.object({
   name: z.string(),
   version: Count.describe("From 1, oldest first."),
+  unordered: z.boolean().describe("Nothing shows whether it came before or after another version."),
   label: z.string().describe("The name, with the version if there are several. Comparisons refer to it."),
   models: z.array(z.string()),
   live: z.boolean().describe("Some of its calls were made during a run."),

@@ -33,6 +33,10 @@ const Group = Figures.extend({
   dated_by_run: DatedByRun,
   response_cache_saved: Dollars,
   paths: Paths.optional().describe("When grouped by outcome: the logs that show this waste."),
+  may_be_more: z
+    .boolean()
+    .optional()
+    .describe("For repeated monitors: nothing shows which replay was kept, so the dearest is taken to be."),
   rest: Count.optional().describe("On the row that stands for the groups beyond the top: how many they are."),
   monitor: z
     .object({

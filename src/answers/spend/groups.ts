@@ -10,9 +10,10 @@ import { figuresOf, likelyOf, type Sums } from "../figures.js";
 import type { Inquiry } from "../inquiry.js";
 import { gapsOf } from "../lineages.js";
 import { standingFinder } from "../order.js";
+import { Repeats } from "../repeats.js";
 import type { Standing } from "../schema/lineage.js";
 import type { Condition, Group, SpendReport } from "../schema/spend.js";
-import { cacheSavingOf, failedGapFinder, wasteFinder } from "../waste.js";
+import { cacheSavingOf, failedGapFinder, wasteOf } from "../waste.js";
 import type { Calendar } from "./calendar.js";
 import { type Column, hasDate, KEPT, type KeyContext, valuesOf, withEnclosing } from "./keys.js";
 import type { Share } from "./shares.js";
@@ -28,6 +29,7 @@ type Keys = (string | null)[];
 
 export interface Context extends KeyContext {
   readonly inquiry: Inquiry;
+  readonly repeats: Repeats;
   standingOf(version: Version): Standing;
   /** The gaps that qualify some shares. */
   gapsBeside(shares: readonly Share[]): Gap[];
@@ -46,11 +48,13 @@ function gapFinder(books: Books): Context["gapsBeside"] {
 
 export function contextOf(inquiry: Inquiry, calendar: Calendar): Context {
   const { books, subjects } = inquiry;
+  const repeats = new Repeats(inquiry);
   return {
     books,
     inquiry,
     calendar,
-    wasteOf: wasteFinder(books),
+    repeats,
+    wasteOf: (charge) => wasteOf(books, repeats, charge),
     isOfFailedAttempts: failedGapFinder(books),
     standingOf: standingFinder(books, subjects),
     gapsBeside: gapFinder(books),
@@ -168,6 +172,9 @@ export function groupShares(
       ...toGroup(context, key, members),
       ...((key.score || key.monitor) && { monitor: monitorFigures(members, context) }),
       ...(key.outcome && key.outcome !== KEPT && { paths: pathsBehind(context.books, members) }),
+      ...(key.outcome === "repeated monitor" && {
+        may_be_more: members.some(({ charge }) => charge && context.repeats.mayBeMore(charge)),
+      }),
     };
   });
   const rest = all.slice(shown.length);

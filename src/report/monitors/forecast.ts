@@ -64,6 +64,9 @@ function groundNotes(report: ForecastReport): (string | null)[] {
   const judged = inLogs - report.trajectories;
   return [
     `Learned from ${calls}${trajectories(past.trajectories)} in ${listed(past.paths.map(namer(report)))}, by fitting cost to ${measure}.`,
+    monitor.may_not_be_newest
+      ? `Nothing shows that ${monitor.label} is the newest version of ${monitor.name}. --monitor can name another.`
+      : null,
     agent ? `The new runs are taken to be like the ${trajectories(inLogs)} given.` : null,
     !agent && judged > 0 ? `It leaves out ${trajectories(judged)} that ${monitor.name} has judged already.` : null,
     monitor.priced_as === null

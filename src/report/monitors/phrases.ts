@@ -153,17 +153,19 @@ export function rowNotes({ monitors, estimate }: MonitorsReport): string[] {
   const withNoCalls = unpriced.filter(({ models }) => models.length === 0);
   const withNoRates = unpriced.filter(({ models }) => models.length > 0);
   const remedy = estimate ? "and the rates given do not fill the gap" : "which --estimate or --prices may supply";
-  const versioned = groupsOf(monitors, (row) => row.name).flatMap(([row]) =>
-    row.label === row.name ? [] : [row.name],
-  );
+  const versioned = groupsOf(monitors, (row) => row.name).filter(([row]) => row.label !== row.name);
+  const ranAgain = groupsOf(versioned, (rows) => rows.some(({ unordered }) => unordered)).map((alike) => {
+    const order = alike[0].some(({ unordered }) => unordered)
+      ? "Nothing shows which version came last."
+      : "v1 is the oldest.";
+    return `${listed(alike.map(([{ name }]) => name))} ran again on the same trajectories, or with another model. ${order}`;
+  });
   return [
     ...lacking,
     ...(withNoRates.length > 0 ? [`No whole cost for ${names(withNoRates)}: calls lack a price, ${remedy}.`] : []),
     ...(withNoCalls.length > 0
       ? [`No whole cost for ${names(withNoCalls)}: the logs show no calls by that name.`]
       : []),
-    ...(versioned.length > 0
-      ? [`${listed(versioned)} ran again on the same trajectories, or with another model. v1 is the oldest.`]
-      : []),
+    ...ranAgain,
   ];
 }
