@@ -16,6 +16,7 @@ export async function auditOf(paths: unknown, options: unknown, mostSamples = SA
   const shelf = new Shelf(mostSamples);
   const loaded = await loadSubjects(parseOptions(Paths, paths), parseOptions(AuditOptions, options), shelf);
   if (!shelf.isUsed) return auditReport(inquire(loaded));
+  // This counts the claims that were made early even once they are used, which leaves a margin for each batch.
   let held = loaded.weight;
   return auditInBatches(loaded, mostSamples, (report) => {
     held += weightOf(report);

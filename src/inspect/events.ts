@@ -1,7 +1,7 @@
 import { remember } from "../collections.js";
 import { type Call, packCalls } from "../facts/calls.js";
 import type { SampleFacts, ScoreEvent, ScorerSpan } from "../facts/facts.js";
-import { KIB, LIMITS } from "../limits.js";
+import { KIB, LIMITS, MIB } from "../limits.js";
 import type { Rows } from "../scanner/rows.js";
 import { ScanError } from "../scanner/scanner.js";
 import type { Selection } from "../scanner/selection.js";
@@ -14,9 +14,13 @@ import { readScoreState } from "./score.js";
 const RETRY_TABLE = new Table();
 const EVENTS_OF_RETRY = RETRY_TABLE.column(["events"], EVENT_TABLE.rows);
 
-export const EVENTS: Selection = { ...EVENT_TABLE.rows, batch: { name: "events", bytes: 64 * KIB } };
-export const RETRIES: Selection = { ...RETRY_TABLE.rows, batch: { name: "retries", bytes: 64 * KIB } };
+const RETRIES_KEY = "error_retries";
 
+export const EVENTS: Selection = { ...EVENT_TABLE.rows, batch: { name: "events", bytes: 64 * KIB } };
+export const RETRIES: Selection = { ...RETRY_TABLE.rows, batch: { name: RETRIES_KEY, bytes: 64 * KIB } };
+
+/** Until its sample ends, an id keeps in memory the batch that it was cut from. */
+const MOST_BYTES_HELD_BY_IDS = 2 * MIB;
 const ACTION_SPAN = /^monitor: action (\d{1,9})$/;
 
 interface Place {
@@ -60,9 +64,10 @@ export class EventReader {
 
   /** Takes a batch of `EVENTS` or of `RETRIES`. */
   addBatch(name: string, rows: Rows): void {
-    if (name === "retries") this.#addRetries(rows);
-    else this.#addEvents(rows);
     this.#bytes += rows.bytes;
+    if (this.#bytes > MOST_BYTES_HELD_BY_IDS) rows.copyTexts();
+    if (name === RETRIES_KEY) this.#addRetries(rows);
+    else this.#addEvents(rows);
     if (this.#bytes > LIMITS.eventBytes.most) throw new ScanError("long events", "eventBytes");
     const calls = this.#calls.length + this.#retriedCalls.length + this.#retries;
     const count = calls + this.#spans.size + this.#scorerSpans.length + this.#scoreEvents.length;

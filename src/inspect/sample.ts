@@ -24,7 +24,7 @@ export const SAMPLE: Selection = fields({
   events: EVENTS,
   // Early logs have these in place of `scores` and `events`.
   score: SCORE,
-  transcript: fields({ events: EVENTS }),
+  transcript: fields({ events: { ...EVENTS } }),
 });
 
 function readCosts(value: unknown): CostsByModel {

@@ -29,6 +29,7 @@ export class Rows {
   readonly #latest: number[] = Array(COLUMNS).fill(ABSENT);
   #latin1: string | undefined;
   #next = 0;
+  #copiesTexts = false;
 
   constructor(kept: Buffer, marks: Int32Array, origin: { mark: number; byte: number }) {
     this.#kept = kept;
@@ -38,6 +39,11 @@ export class Rows {
 
   get bytes(): number {
     return this.#kept.length;
+  }
+
+  /** From here on, no string that it gives keeps the batch in memory. That is slower. */
+  copyTexts(): void {
+    this.#copiesTexts = true;
   }
 
   /** Moves on to the next row, if there is one. */
@@ -68,8 +74,8 @@ export class Rows {
     const end = this.#end(mark);
     const first = this.#kept[start] ?? 0;
     if (isDigit(first)) return this.#integer(start, end) ?? Number(this.#characters().slice(start, end));
-    if (first !== QUOTE || this.#word(mark + MARK.column) & ENCODED) return this.#parse(start, end);
-    return this.#characters().slice(start + 1, end - 1);
+    const isPlainText = first === QUOTE && !(this.#word(mark + MARK.column) & ENCODED);
+    return isPlainText && !this.#copiesTexts ? this.#characters().slice(start + 1, end - 1) : this.#parse(start, end);
   }
 
   /** Null unless it is a string with something in it. */
@@ -100,6 +106,7 @@ export class Rows {
     const origin = { mark: this.#origin.mark + first / MARK.words, byte: this.#origin.byte };
     const rows = new Rows(this.#kept, this.#marks.subarray(first, end), origin);
     rows.#latin1 = this.#characters();
+    rows.#copiesTexts = this.#copiesTexts;
     return rows;
   }
 

@@ -25,6 +25,7 @@ let compiled: WebAssembly.Module | undefined;
 /**
  * Reads one JSON document at a time, in chunks of any size, and parses only the selected fields.
  * It accepts what `JSON.parse` accepts, and bare `NaN`, `Infinity` and `-Infinity`, which it reads as Infinity.
+ * It refuses a batched array whose key is repeated.
  */
 export class Scanner {
   readonly #exports: WebAssembly.Exports;
@@ -109,6 +110,9 @@ export class Scanner {
         },
         failSyntax: (offset: number): never => {
           throw new ScanError(`its JSON is not valid at byte ${this.#scannedBytes + offset}`);
+        },
+        failRepeat: (pointer: number): never => {
+          throw new ScanError(`an object has the key \`${this.#selections.get(pointer)?.batch?.name}\` twice`);
         },
         failNesting: (): never => {
           throw new ScanError("deep nesting", "nesting");

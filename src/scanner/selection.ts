@@ -11,7 +11,7 @@ export interface Selection {
   firstOnly?: true;
   /** Marks where the value lies, so that `Rows` can find it. A `Table` gives out these numbers. */
   column?: number;
-  /** Hands a table's rows over, under this name, whenever so many bytes of them are kept. The array is left empty. */
+  /** Hands a table's rows over, under its key's name, whenever so many bytes of them are kept. The array is left empty. */
   batch?: { name: string; bytes: number };
 }
 

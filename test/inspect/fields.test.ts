@@ -33,6 +33,23 @@ test.each([
   expect((await factsOf({ started_at: time })).startedAt).toBe(instant);
 });
 
+test.each([
+  ["events", "[]"],
+  ["error_retries", "null"],
+  ["samples", "[]"],
+])("a log that repeats the key %s is refused, since it holds two answers", async (key, value) => {
+  const text = inspectJson(logWith({ error_retries: [{ events: [call(0, { cost: 5 })] }] }));
+  expect(await readJson(text.replace(`"${key}":`, `"${key}":${value},"${key}":`))).toContain(
+    `the key \`${key}\` twice`,
+  );
+});
+
+test("counts of tokens that add up to infinity do not stop the audit", async () => {
+  const event = { ...call(0), output: { usage: { input_tokens: 1e308, output_tokens: 1e308 } } };
+  const report = await audit(folderOf({ "run.json": logWith({ record: false, model_usage: {}, events: [event] }) }));
+  expect(report.spend.actual).toEqual({ usd: null, complete: false });
+});
+
 describe("ids", () => {
   const withIds = (...ids) => {
     const samples = ids.map((_, index) => sample(`id-${index}`, { uuid: undefined }));

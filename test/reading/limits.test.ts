@@ -92,6 +92,13 @@ describe("with a small heap", () => {
     expect(JSON.parse(stdout).spend.executions).toBe(1200);
   });
 
+  test("the ids of a long sample do not keep its events in memory", () => {
+    const event = (id) => ({ event: "model", uuid: `the uuid of call ${id}`, error: "x".repeat(30 * KIB) });
+    const log = run("eval-a", [sample(1, { events: Array.from({ length: 2500 }, (_, id) => event(id)) })]);
+    const { stdout } = cli(folderOf({ "run.json": log }), [".", "--format", "json", "--jobs", "1"], SMALL);
+    expect(JSON.parse(stdout).spend.actual.usd).toBe(1);
+  });
+
   test("logs that would not fit together give no total", () => {
     const logs = Array.from({ length: 8 }, (_, index) => [`${index}.json`, large(`eval-${index}`, 1000)]);
     expect(cli(folderOf(Object.fromEntries(logs)), ["."], SMALL)).toMatchObject({

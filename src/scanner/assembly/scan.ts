@@ -27,9 +27,10 @@ declare function takeBatch(
   first: usize,
   count: usize,
 ): void;
-/** The host throws, so neither of these returns. */
+/** The host throws, so none of these returns. */
 declare function failSyntax(offset: usize): void;
 declare function failNesting(): void;
+declare function failRepeat(selection: Selection): void;
 
 const COMMA: u8 = 0x2c;
 const COLON: u8 = 0x3a;
@@ -55,6 +56,7 @@ enum Expect {
 
 class Container {
   closer: u8 = 0;
+  serial: u64 = 0;
   /** Null if the container is passed over. */
   selection: Selection | null = null;
   keptFrom: usize = 0;
@@ -75,6 +77,7 @@ let selected: Selection | null = null;
 let memberFrom: usize = 0;
 let keyFrom: usize = 0;
 let values = 0;
+let lastSerial: u64 = 0;
 
 /** How many values the kept text holds. A short text can hold more than the host has memory for. */
 export function keptValues(): i32 {
@@ -92,6 +95,7 @@ export function allocate(inputBytes: usize, deepest: i32): usize {
 export function begin(root: Selection): void {
   depth = 0;
   container = containers[0];
+  container.serial = ++lastSerial;
   expect = Expect.Value;
   selected = root;
   values = 0;
@@ -335,6 +339,7 @@ function open(opener: u8): void {
   if (++depth === containers.length) failNesting();
   container = containers[depth];
   container.closer = opener === OPEN_ARRAY ? CLOSE_ARRAY : CLOSE_OBJECT;
+  container.serial = ++lastSerial;
   container.selection = selected;
   container.keptFrom = keptLength();
   container.valuesBefore = values;
@@ -350,7 +355,12 @@ function isMarked(selection: Selection | null): bool {
 
 function beginValue(): void {
   const selection = selected;
-  if (selection && selection.column >= 0) beginMark(selection.column);
+  if (!selection) return;
+  if (selection.column >= 0) beginMark(selection.column);
+  if (selection.batchBytes === 0) return;
+  // A repeated key replaces its value, and what was handed over cannot be taken back.
+  if (selection.lastHolder === container.serial) failRepeat(selection);
+  selection.lastHolder = container.serial;
 }
 
 function endValue(selection: Selection | null, marksFrom: usize): void {

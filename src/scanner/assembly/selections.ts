@@ -23,6 +23,8 @@ export class Selection {
   column: i32 = -1;
   /** If positive, an array's items go to the host whenever this many bytes of them are kept. */
   batchBytes: usize = 0;
+  /** For a batched array: the serial number of the object that last had it. */
+  lastHolder: u64 = 0;
   items: Selection | null = null;
   /** Chains of fields, by `bucketOf` their key's length and first letter. */
   fields: StaticArray<Field | null> = new StaticArray<Field | null>(BUCKETS);
