@@ -5,6 +5,9 @@ import { join } from "node:path";
 /** Debian's, which has python3-zstandard. */
 export const PYTHON = process.env.PYTHON ?? "/usr/bin/python3";
 
+// With this set, Node parses a file of certificates at each start, which is no work of the product's.
+delete process.env.NODE_EXTRA_CA_CERTS;
+
 /** Writes a corpus, unless an earlier run has. */
 export function corpus(name) {
   const folder = join(process.env.BENCH_CORPUS ?? "bench/corpus", name);

@@ -43,9 +43,9 @@ export class Repeats {
     return versions.length > 0 && versions.every(isRepeat);
   }
 
-  /** Nothing shows which replay was kept, so the dearest is taken to be, and the repeats may have cost more. */
+  /** For a repeat: nothing shows which replay was kept, so the dearest is taken to be, and the waste may be more. */
   mayBeMore(charge: Charge): boolean {
-    return this.has(charge) && this.#books.versionsOfCharge(charge.id).some(({ slot }) => this.#choiceIn(slot).isOpen);
+    return this.#books.versionsOfCharge(charge.id).some(({ slot }) => this.#choiceIn(slot).isOpen);
   }
 
   #choiceIn(slot: SlotId): Choice {
