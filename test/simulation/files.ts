@@ -30,8 +30,12 @@ export function pathOf({ name, format }) {
   return `${name}.${format}`;
 }
 
-/** The same content in the other format, if that can hold it: the two differ on samples that share a name. */
+/**
+ * The same content in the other format, if that can hold it. The two differ on samples that share a name, and an archive
+ * with no `stats` has no header.json to hold a status.
+ */
 export function inOtherFormat(file) {
-  if (hasRepeats(file.log.samples)) return file;
+  const { samples, stats, status } = file.log;
+  if (hasRepeats(samples) || (!stats && status !== "started")) return file;
   return { ...file, format: file.format === "eval" ? "json" : "eval" };
 }
