@@ -31,8 +31,8 @@ export class Rows {
   #next = 0;
   #copiesTexts = false;
 
-  constructor(kept: Buffer, marks: Int32Array, origin: { mark: number; byte: number }) {
-    this.#kept = kept;
+  constructor(kept: Uint8Array, marks: Int32Array, origin: { mark: number; byte: number }) {
+    this.#kept = Buffer.from(kept.buffer, kept.byteOffset, kept.length);
     this.#marks = marks;
     this.#origin = origin;
   }

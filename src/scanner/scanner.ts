@@ -104,7 +104,7 @@ export class Scanner {
           const batch = this.#selections.get(pointer)?.batch;
           invariant(batch, "only a batched array is handed over");
           const keptAt = this.#call("keptStart");
-          const kept = this.#bytes().subarray(keptAt + start, keptAt + end);
+          const kept = new Uint8Array(this.#memory.buffer, keptAt + start, end - start);
           const marks = new Int32Array(this.#memory.buffer, marksAt, count * MARK.words);
           this.#onBatch?.(batch.name, new Rows(kept, marks, { mark: first, byte: start }));
         },
