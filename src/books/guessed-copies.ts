@@ -5,7 +5,7 @@ import type { SampleClaims, Use } from "../claims/claims.js";
 import { sumUsage } from "../claims/meter.js";
 import { ANY_RUN, rebuiltId } from "../claims/rebuilt.js";
 import { append, by, distinct, groupBy, groupsOf, keyOf, type NonEmpty, present } from "../collections.js";
-import type { Usage } from "../facts/facts.js";
+import type { Header, Usage } from "../facts/facts.js";
 import type { Found } from "./identity.js";
 
 type Group = NonEmpty<Found>;
@@ -23,6 +23,22 @@ export function tokenKeys({ sample, run, evalId }: SampleClaims): string[] {
     ...(run.proof === "stated" ? [keyOf(evalId, `${run.amounts.actual.nano}`)] : []),
     ...(paid.length > 0 ? [] : ["no tokens"]),
   ]);
+}
+
+/** A conversion keeps the times of the run's header, as does a copy that has a new id. */
+export function originKey({ task, created, startedAt, completedAt, convertedFrom }: Header): string | null {
+  return convertedFrom.length === 1 && completedAt !== null ? keyOf(task, created, startedAt, completedAt) : null;
+}
+
+/** Runs of other agents can have the same times, so the models count too. */
+function originsOf(group: Group): string[] {
+  return distinct(
+    group.flatMap(({ file, claims }) => {
+      const origin = originKey(file.header);
+      const models = claims.run.uses.map(({ model }) => model).sort();
+      return origin === null ? [] : [keyOf(origin, ...distinct(models))];
+    }),
+  );
 }
 
 /** The models whose every call the response cache answered. A conversion has no tokens of theirs to compare. */
@@ -71,27 +87,37 @@ function likeliestSource(converted: Found, matches: readonly Group[]): Group | u
   return [...shared.keys()].filter((group) => mayBeRebuiltFrom(converted, group)).sort(likeliest)[0];
 }
 
-/** Adds each of the converted samples to the group that it may be a copy of, or else as a group of its own. */
-export function withGuessed(groups: readonly Group[], converted: readonly Group[]): Group[] {
-  if (converted.length === 0) return [...groups];
-  const byTokens = new Map<string, NonEmpty<Group>>();
-  const keysOf = (group: Group): string[] => distinct(group.flatMap(({ claims }) => tokenKeys(claims))).sort();
+/** Adds each of the converted samples to the likeliest group that shares a key with it, and returns the others. */
+function joinBy(
+  keysOf: (group: Group) => string[],
+  groups: readonly Group[],
+  converted: readonly Group[],
+  othersFor: (claims: SampleClaims) => Group[] = () => [],
+): Group[] {
+  const byKey = new Map<string, NonEmpty<Group>>();
   const offer = (group: Group): void => {
-    for (const key of keysOf(group)) append(byTokens, key, group);
+    for (const key of keysOf(group)) append(byKey, key, group);
   };
-  groups.forEach(offer);
-  const cachedRunsFor = cachedRunFinder(groups, converted);
-  // All of one conversion's samples are on offer before the next one's choose among them.
-  const inOrder = by<Group>(
-    ([{ claims }]) => claims.rebuiltFrom,
-    ([{ claims }]) => claims.sample.id,
-  );
-  const apart = converted.toSorted(inOrder).filter((copies) => {
-    const matches = [...keysOf(copies).flatMap((key) => byTokens.get(key) ?? []), ...cachedRunsFor(copies[0].claims)];
+  if (converted.length > 0) groups.forEach(offer);
+  return converted.filter((copies) => {
+    const matches = [...keysOf(copies).flatMap((key) => byKey.get(key) ?? []), ...othersFor(copies[0].claims)];
     const source = likeliestSource(copies[0], matches);
     if (source) source.push(...copies.map((found) => ({ ...found, isGuessed: true })));
     else offer(copies);
     return !source;
   });
-  return [...groups, ...apart];
+}
+
+/** Adds each of the converted samples to the group that it may be a copy of, or else as a group of its own. */
+export function withGuessed(groups: readonly Group[], converted: readonly Group[]): Group[] {
+  if (converted.length === 0) return [...groups];
+  const tokensOf = (group: Group): string[] => distinct(group.flatMap(({ claims }) => tokenKeys(claims))).sort();
+  // All of one conversion's samples are on offer before the next one's choose among them.
+  const inOrder = by<Group>(
+    ([{ claims }]) => claims.rebuiltFrom,
+    ([{ claims }]) => claims.sample.id,
+  );
+  const unlike = joinBy(tokensOf, groups, converted.toSorted(inOrder), cachedRunFinder(groups, converted));
+  // A rescore can change every sum of tokens, so what is left over of one run is paired up too.
+  return [...groups, ...joinBy(originsOf, groups, unlike)];
 }

@@ -3,7 +3,7 @@
 import { usageNano } from "../claims/amounts.js";
 import type { ScoreClaim } from "../claims/claims.js";
 import { possibleDoubleCount } from "../claims/doubt.js";
-import { compact, distinct, NONE, present, remember } from "../collections.js";
+import { compact, distinct, groupBy, NONE, present, remember } from "../collections.js";
 import { known, ZERO } from "../money/total.js";
 import type { RateBook } from "../pricing/rates.js";
 import type { RestoredAttempt } from "./attempts.js";
@@ -78,8 +78,11 @@ function postHoldings({ executions, versions, unheld }: Decided, rows: readonly 
   const pointingElsewhere = new Set(
     versions.flatMap(({ scores }) => scores.filter(({ target }) => target.kind !== "host").map(({ claim }) => claim)),
   );
-  const replacedIn = new Map(
-    unheld.map((score, place) => [score.copy, { score, version: rows[versions.length + place] }]),
+  const replacedIn = groupBy(
+    unheld.flatMap((score, place) =>
+      score.copies.map((copy) => ({ copy, score, version: rows[versions.length + place] })),
+    ),
+    ({ copy }) => copy,
   );
   const holdings: Holding[] = [];
   const add = (copy: ClaimedCopy, score: ScoreClaim | UnheldScore | null, version: Version | undefined): void => {
@@ -106,8 +109,7 @@ function postHoldings({ executions, versions, unheld }: Decided, rows: readonly 
   for (const copy of executions.flatMap(({ copies }) => copies)) {
     add(copy, null, undefined);
     for (const claim of copy.claims.scores) add(copy, claim, versionOf.get(claim));
-    const replaced = replacedIn.get(copy);
-    if (replaced) add(copy, replaced.score, replaced.version);
+    for (const { score, version } of replacedIn.get(copy) ?? NONE) add(copy, score, version);
   }
   return holdings;
 }
@@ -176,7 +178,7 @@ export function post(decided: Decided): Omit<Rows, "logs" | "gaps" | "strayScans
   });
   for (const score of unheld) {
     const { name, judged, slot, cost } = score;
-    const charge = addCharge((id) => scoreCharge(id, score, present([score.copy]), rates));
+    const charge = addCharge((id) => scoreCharge(id, score, score.copies, rates));
     rows.push({
       id: rows.length,
       name,
@@ -213,8 +215,10 @@ export function post(decided: Decided): Omit<Rows, "logs" | "gaps" | "strayScans
         const about = { copy: host.witness.id, version: null, charge: executions.length + place };
         return [{ ...possibleDoubleCount(cause, doubtful), ...about, isUnsettled: true }];
       }),
-      ...unheld.flatMap(({ doubt, copy }, place) =>
-        doubt && copy ? [{ ...doubt, copy: copy.id, version: versions.length + place, isUnsettled: true }] : [],
+      ...unheld.flatMap(({ doubt, copies }, place) =>
+        doubt
+          ? copies.map(({ id }) => ({ ...doubt, copy: id, version: versions.length + place, isUnsettled: true }))
+          : [],
       ),
       ...[...doubts].flatMap(([{ id, scores }, doubt]) =>
         scores.map(({ copy }) => ({ ...doubt, copy: copy.id, version: id, isUnsettled: true })),

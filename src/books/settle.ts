@@ -2,7 +2,7 @@
 
 import { usesKey } from "../claims/amounts.js";
 import type { Cost, ScoreClaim, Use } from "../claims/claims.js";
-import { possibleDoubleCount } from "../claims/doubt.js";
+import { hasModel, lowerReading, possibleDoubleCount } from "../claims/doubt.js";
 import { by, compact, distinct, isNonEmpty, least, NONE, present, sumOf } from "../collections.js";
 import type { Log, Recording } from "../facts/facts.js";
 import { invariant } from "../failures.js";
@@ -18,6 +18,8 @@ export interface Surplus {
   readonly nano: bigint;
   /** The copy that it is measured from may have lost scores of its own. */
   readonly mayBeMore: boolean;
+  /** Without it, the copy's run costs no more than that one's. */
+  readonly isWholeDifference?: boolean;
 }
 
 export interface Settled extends Identified {
@@ -150,7 +152,7 @@ function findSurpluses(copies: readonly ClaimedCopy[], originals: readonly Claim
   const actualOf = ({ claims }: ClaimedCopy): bigint => claims.run.amounts.actual.nano;
   const wasRescored = ({ claims }: ClaimedCopy): boolean => claims.scores.some((score) => score.at !== null);
   const bases = (originals.length > 0 ? originals : copies).filter(
-    (copy) => isComplete(copy.claims.run.amounts.actual) || wasRescored(copy),
+    (copy) => isComplete(copy.claims.run.amounts.actual) || copy.claims.scores.length > 0,
   );
   if (!isNonEmpty(bases) || copies.some(isStated)) return [];
   const base = least(bases, by(actualOf));
@@ -163,7 +165,12 @@ function findSurpluses(copies: readonly ClaimedCopy[], originals: readonly Claim
     return copy.isGuessed ? usage.remainder : smaller(nano, usage.remainder);
   };
   return copies
-    .map((copy) => ({ copy, nano: beyondBase(copy), mayBeMore }))
+    .map((copy) => {
+      const nano = beyondBase(copy);
+      const rest = actualOf(copy) - nano - actualOf(base);
+      const isWholeDifference = rest <= TOLERANCE_NANO || !isComplete(base.claims.run.amounts.actual);
+      return { copy, nano, mayBeMore, isWholeDifference };
+    })
     .filter(
       ({ copy, nano }) =>
         wasRescored(copy) && nano > TOLERANCE_NANO && nano <= copy.claims.usage.remainder + TOLERANCE_NANO,
@@ -200,11 +207,24 @@ function doubtfulUsage(statements: readonly { copy: ClaimedCopy }[], { actual }:
     .slice(0, 1);
 }
 
-/** What a whole record leaves out of the usage is an overwritten score's, and must not be estimated as the run's. */
-function openEnded(cost: Cost, { actual }: Amounts): Cost {
-  const isRecorded = (use: Use): boolean => use.isCacheHit || actual.parts.some(({ model }) => model === use.model);
-  const isWhole = cost.proof === "stated" && isComplete(actual);
-  return { ...cost, uses: isWhole ? cost.uses.filter(isRecorded) : cost.uses, isOpenEnded: true };
+/** What the copy's run was lowered by, since its scores may be part of it. */
+export function stakeInRun({ claims }: ClaimedCopy): bigint {
+  return sum(present(claims.findings.map(({ atStake }) => atStake))).nano;
+}
+
+/** What a record leaves out of the usage is a later score's, and must not be estimated as the run's. */
+function openEnded(cost: Cost): Cost {
+  const isRecorded = (use: Use): boolean => use.isCacheHit || hasModel(cost.amounts.actual, use.model);
+  return { ...cost, uses: cost.proof === "stated" ? cost.uses.filter(isRecorded) : cost.uses, isOpenEnded: true };
+}
+
+/** A copy with a surplus has nothing more to say of the run, unless it differs by more than that. */
+function statedBy(copy: ClaimedCopy, surpluses: readonly Surplus[]): Amounts | null {
+  const surplus = surpluses.find((each) => each.copy === copy);
+  if (!surplus) return copy.claims.run.amounts;
+  return surplus.isWholeDifference
+    ? null
+    : lowerReading(copy.claims.run, [{ model: null, nano: surplus.nano }]).amounts;
 }
 
 function isLowest({ claims }: ClaimedCopy, others: readonly ClaimedCopy[]): boolean {
@@ -225,11 +245,11 @@ export function settle(execution: Identified): Settled {
   const sure = originals.filter(({ claims }) => isComplete(claims.run.amounts.actual));
   const compared = sure.length > 0 ? copies.filter((copy) => !copy.isShadowed) : copies;
   const surpluses = compared.length > 1 ? findSurpluses(compared, sure) : NONE;
-  const hasNoSurplus = (copy: ClaimedCopy): boolean => !surpluses.some((surplus) => surplus.copy === copy);
   const hidden = surpluses.length > 0 ? compared.filter((copy) => copy.isShadowed && isLowest(copy, speaking)) : NONE;
-  const statements = [...speaking, ...hidden]
-    .filter(hasNoSurplus)
-    .map((copy) => ({ copy, amounts: copy.claims.run.amounts, isOriginal: originals.includes(copy) }));
+  const statements = [...speaking, ...hidden].flatMap((copy) => {
+    const amounts = statedBy(copy, surpluses);
+    return amounts ? [{ copy, amounts, isOriginal: originals.includes(copy) }] : [];
+  });
   invariant(witness && isNonEmpty(statements), "some log holds each execution");
 
   const { amounts, isUnsettled, conflicts } = decide(statements);
@@ -255,7 +275,7 @@ export function settle(execution: Identified): Settled {
     originals: compact(originals),
     witness,
     amounts: guesses.length > 0 ? onBases((basis) => asLowerBound(amounts[basis])) : amounts,
-    cost: guesses.length > 0 ? openEnded(cost, amounts) : cost,
+    cost: guesses.length > 0 || stakeInRun(witness) > 0n ? openEnded(cost) : cost,
     owner: ownership.owner,
     covered,
     surpluses: compact(beyond(amounts, surpluses)),

@@ -14,7 +14,7 @@ import type { ScanFacts } from "../facts/scan.js";
 import { hashOf } from "../hash.js";
 import { sum, TOLERANCE_NANO } from "../money/total.js";
 import { strayKeys } from "./gaps/families.js";
-import { cachedModels, tokenKeys } from "./guessed-copies.js";
+import { cachedModels, originKey, tokenKeys } from "./guessed-copies.js";
 
 const KINDS = ["offers", "seeks", "needs", "seeksOtherwise"] as const;
 
@@ -27,6 +27,7 @@ type Named = Partial<Record<keyof Ties, readonly string[]>>;
 
 /** Every file offers this, so one that seeks it is tied to all. */
 const ANYTHING = "";
+const OLDER_REPLAY = "a score that an older replay may have made";
 const CACHED_RUN = "a run that the cache answered";
 /** A replay's own log and its scores can differ by a nano-dollar for every two models. */
 const SLACK_NANO = 8n;
@@ -83,12 +84,17 @@ function idsNamedBy({ sample, evalId, scores }: SampleClaims): (string | null)[]
   ];
 }
 
+function looksLikeReplay({ isUnscored, run }: SampleClaims): boolean {
+  return isUnscored && run.proof === "stated" && run.uses.every(({ calls }) => calls === 0);
+}
+
 function doubtsOfSample(claims: SampleClaims): Named {
   const { sample, run, scores, hits, rebuiltFrom, isUnscored, earlierAttempts } = claims;
   const isRebuilt = rebuiltFrom !== null;
   const isSum = ({ proof, uses }: Cost): boolean => proof === "stated" || uses.every(({ calls }) => calls === 0);
   const mayBeReplay = isUnscored && run.proof === "stated";
   const wasRescored = scores.some(({ kind }) => kind === "rescore");
+  const hasScores = wasRescored || scores.some(({ pointer, cost }) => pointer || cost.proof === "rebuilt");
   // A converted sample's id could stand for any other, and so could that of a sample whose score is another's.
   const hasAnyId = isRebuilt || scores.some(({ pointer }) => pointer?.uuid && pointer.uuid !== sample.uuid);
   const offer = (kind: string, applies: boolean): string[] => (applies ? [`${kind} ${hasAnyId ? "" : sample.id}`] : []);
@@ -98,7 +104,8 @@ function doubtsOfSample(claims: SampleClaims): Named {
       ...tokenKeys(claims),
       ...(cachedModels(claims).length > 0 ? [CACHED_RUN] : []),
       ...offer("sum", isRebuilt || isSum(run) || scores.some(({ cost }) => isSum(cost))),
-      ...offer("scores", wasRescored || scores.some(({ pointer, cost }) => pointer || cost.proof === "rebuilt")),
+      ...offer("scores", hasScores),
+      ...(hasScores ? [OLDER_REPLAY] : []),
       ...offer("attempt", wasRescored || (isRebuilt ? sample.outcome !== "completed" : mayBeReplay)),
     ],
     seeks: [
@@ -120,7 +127,7 @@ function doubtsOfHeader({ header, ...log }: LogClaims): Named {
   const [{ holds, mayCount }, remainder] = [strayKeys(header), `remainder ${header.task}`];
   return {
     offers: [...holds, ...(mayHaveRemainder ? [remainder, ANY_SUM, ...samples.map(({ id }) => `sum ${id}`)] : [])],
-    seeks: mayHaveRemainder ? [mayCount] : [],
+    seeks: mayHaveRemainder ? [mayCount, ...(log.samples.some(looksLikeReplay) ? [OLDER_REPLAY] : [])] : [],
     seeksOtherwise: [remainder],
   };
 }
@@ -174,7 +181,8 @@ export class TieList {
     const { evalId, taskId, task, convertedFrom } = log.header;
     // The oldest ledger entries have no ids, and are matched by times and tokens.
     if (log.lacks.includes("call ids")) this.add({ seeks: [ANYTHING] });
-    return this.share([evalId, taskId ?? evalId ?? `task ${task}`, ...convertedFrom]).add(doubtsOfHeader(log));
+    const ids = [evalId, taskId ?? evalId ?? `task ${task}`, ...convertedFrom, originKey(log.header)];
+    return this.share(ids).add(doubtsOfHeader(log));
   }
 
   close(): Ties {

@@ -15,6 +15,12 @@ export function mayBeSameModel(one: string | null, other: string | null): boolea
   return one === other || [one, other].some((model) => model === null || model === NO_MODEL);
 }
 
+/** Whether a stated amount may have money of the model. The mark of a lower bound has no model, and is no such money. */
+export function hasModel({ parts }: Amount, model: string): boolean {
+  const stated = parts.filter((part) => part.model !== null || part.nano > 0n);
+  return (stated.length > 0 ? stated : parts).some((part) => mayBeSameModel(part.model, model));
+}
+
 /** Whether each model's money in `inner` fits in what `outer` has for that model. */
 export function fitsInside(inner: Amount, outer: Amount): boolean {
   const roomFor = ({ model }: Part): bigint =>

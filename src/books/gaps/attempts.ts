@@ -18,10 +18,11 @@ function beginning({ header, lacks }: Filed): number | null {
   return began !== null && lacks.includes("start time") ? began - SLACK_OF_CREATED : began;
 }
 
-/** Its header counts less than its samples, so it cannot have run them all. */
+/** Its header counts less than its samples, so it cannot have run them all. One that counts nothing may have run those that were free. */
 function forgetsSamples({ header, samples }: Filed): boolean {
-  const shown = samples.flatMap(({ sample }) => (sample.hidden ? [] : sample.usage));
-  return header.usage.length > 0 && usageNano(header.usage) + TOLERANCE_NANO < usageNano(shown);
+  const shown = samples.flatMap(({ sample }) => (sample.hidden ? [] : [sample.usage]));
+  const counts = header.usage.length > 0 || (header.completedAt !== null && shown.some((usage) => usage.length === 0));
+  return counts && usageNano(header.usage) + TOLERANCE_NANO < usageNano(shown.flat());
 }
 
 /** A header's times have whole seconds, so a retry that began at once shows only by being `forgetful`. */

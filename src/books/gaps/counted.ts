@@ -2,7 +2,7 @@
 
 import { feesIn, paidFor, usageAmount, usageNano } from "../../claims/amounts.js";
 import type { Cost, SampleClaims, Use } from "../../claims/claims.js";
-import { mayBeSameModel } from "../../claims/doubt.js";
+import { hasModel } from "../../claims/doubt.js";
 import { sumUsage } from "../../claims/meter.js";
 import { groupsOf, remember } from "../../collections.js";
 import { MICROSECONDS_PER_SECOND, type Usage } from "../../facts/facts.js";
@@ -10,7 +10,7 @@ import { invariant } from "../../failures.js";
 import type { Amounts } from "../../money/amount.js";
 import { isComplete, larger, smaller, sum, TOLERANCE_NANO } from "../../money/total.js";
 import type { Copy, Execution, ExecutionId, LogRow } from "../rows.js";
-import { hasRescore, isStated, type Settled } from "../settle.js";
+import { hasRescore, isStated, type Settled, stakeInRun } from "../settle.js";
 import type { Posted } from "./gap.js";
 
 /** Whether it began before the log ended. A header's times have whole seconds. */
@@ -31,12 +31,9 @@ function usedBy({ run, usage }: SampleClaims): bigint {
 /** A conversion drops the failed tries, and sums earlier rescores with the run. A record names only the run's models. */
 function lastTryIn(claims: SampleClaims): bigint {
   const { run, sample, rebuiltFrom } = claims;
-  if (rebuiltFrom !== null && run.proof === "stated") return paidFor(run.uses.filter((use) => hasModel(run, use)));
+  if (rebuiltFrom !== null && run.proof === "stated")
+    return paidFor(run.uses.filter((use) => hasModel(run.amounts.actual, use.model)));
   return sample.errorRetries > 0 ? paidFor(run.uses) : usedBy(claims);
-}
-
-function hasModel({ amounts }: Pick<Cost, "amounts">, { model }: Usage): boolean {
-  return amounts.actual.parts.some((part) => mayBeSameModel(part.model, model));
 }
 
 /** Some attempts, to be held against any header that may count them. Each sum is worked out once. */
@@ -96,7 +93,7 @@ export class Counted {
       const { run, usage, sample } = this.#claimsOf(copy);
       const hasOriginal = this.#settled(this.#posted.books.executionOf(copy)).originals.length > 0;
       if (run.proof !== "stated" || sample.errorRetries === 0 || hasOriginal) return nano;
-      return nano + usageNano(usage.late.filter((late) => hasModel(run, late)));
+      return nano + usageNano(usage.late.filter((late) => hasModel(run.amounts.actual, late.model)));
     }, 0n);
   }
 
@@ -124,7 +121,7 @@ export class Counted {
   /** A record leaves out the model of a score that was overwritten, though the sample's usage keeps it. */
   #usesOfRun(execution: Execution): readonly Use[] {
     const charge = this.#posted.books.chargeOf(execution);
-    const isCharged = (use: Use): boolean => use.calls > 0 || hasModel(charge, use);
+    const isCharged = (use: Use): boolean => use.calls > 0 || hasModel(charge.amounts.actual, use.model);
     return hasRescore(this.#settled(execution)) ? charge.uses.filter(isCharged) : charge.uses;
   }
 
@@ -147,7 +144,8 @@ export class Counted {
     const { amounts, uses } = this.#posted.books.chargeOf(execution);
     const proof = execution.isRestored ? "calls" : this.#settled(execution).cost.proof;
     const nano = withoutFees(amounts, { uses, proof });
-    return isComplete(amounts.actual) ? nano : larger(nano, paidFor(uses));
+    if (isComplete(amounts.actual)) return nano;
+    return larger(nano + (proof === "stated" ? stakeInRun(this.#settled(execution).witness) : 0n), paidFor(uses));
   }
 
   /** The run's own part of any copy's usage. A record also counts failed tries, which are in no usage. */

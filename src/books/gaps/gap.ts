@@ -6,6 +6,7 @@ import type { RateBook } from "../../pricing/rates.js";
 import type { Books } from "../books.js";
 import type { Filed } from "../identity.js";
 import type { ExecutionId, Gap, LogRow, Reach } from "../rows.js";
+import type { DecidedVersion } from "../scores/versions.js";
 import type { Settled } from "../settle.js";
 
 export type FoundGap = Omit<Gap, "id">;
@@ -16,8 +17,8 @@ export interface Posted {
   readonly files: readonly Filed[];
   readonly executions: readonly Settled[];
   readonly rates: RateBook;
-  /** The runs that may have paid for some scores, though nothing ties them. */
-  readonly mayBeReplays: ReadonlySet<ExecutionId>;
+  /** The runs that may have paid for some scores, though nothing ties them, and the scores that no given run is tied to. */
+  readonly replays: { readonly runs: ReadonlySet<ExecutionId>; readonly unpaid: readonly DecidedVersion[] };
 }
 
 export const NO_FIGURE: Totals = onBases(() => UNKNOWN);

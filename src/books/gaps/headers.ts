@@ -11,6 +11,7 @@ import type { Execution, ExecutionId, LogId, LogRow, Reach } from "../rows.js";
 import { Counted } from "./counted.js";
 import { type Family, findFamilies, strayKeys } from "./families.js";
 import { COUNTED_ELSEWHERE, type FoundGap, gapIn, type Posted, wholeTask } from "./gap.js";
+import { mayBeStatedByScores } from "./replay-logs.js";
 
 /** A gap with a figure, and the log whose header gives it. */
 export interface Figure {
@@ -172,11 +173,7 @@ function gapOfRun(posted: Posted, family: Family, straysOf: (run: Family) => Exe
   if (!largest) return null;
   const reach = narrowReach(posted, counted, family, remainders) ?? wholeTask(largest.log);
   const gap = orMore({ ...gapWithFigure(posted, largest), reach }, unsure?.nano ?? 0n);
-  if (
-    family.executions.some(
-      (execution) => posted.books.chargeOf(execution).kind === "replay" || posted.mayBeReplays.has(execution.id),
-    )
-  ) {
+  if (mayBeStatedByScores(posted, family, largest.log, largest.nano)) {
     const cause = "the header of a replay's own log counts usage that its scores may state";
     return { ...gapOfHeader(largest.log, cause), atStake: gap.unlogged };
   }

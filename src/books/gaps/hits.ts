@@ -166,8 +166,8 @@ export function withHitGaps(
     const holders = holdersOf(each.hits);
     const cost = costOf(each.hits);
     const doubtful = sums.drawFromAny(each.hits[0].use, holders, cost - each.remembered);
-    // A remainder that is smaller than the call has it only if the header forgot something else.
-    const fits = each.headers.some(({ unlogged }) => cost <= unlogged.nano + TOLERANCE_NANO);
+    // A remainder with room for only part of a call has something else in it, or has forgotten something.
+    const fits = cost <= each.remembered + TOLERANCE_NANO;
     return fits ? { ...each, doubtful } : { ...each, remembered: 0n, doubtful: doubtful + each.remembered };
   });
   const alike = groupsOf(orphans, ({ hits: [{ copy, isLate, answerId }], headers: own }) =>

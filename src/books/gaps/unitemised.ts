@@ -140,13 +140,14 @@ export class Unitemised {
             // A record leaves out a score that was overwritten, though the sample's usage keeps it.
             const rescored = samples.filter(({ run, scores }) => run.proof === "stated" && scores.some(isRescore));
             const overwritten = rescored.reduce((nano, { usage }) => nano + usage.remainder, 0n);
-            const held = samples.flatMap(({ sample }) => sample.usage.filter(({ model }) => model === used.model));
+            const shown = samples.flatMap(({ sample }) => (sample.hidden ? [] : sample.usage));
+            const held = shown.filter(({ model }) => model === used.model);
             const [whole, beyond] = [source.unlogged.nano, usageNano([used]) - usageNano(held)];
             return {
               source,
               whole,
               model: used.model,
-              nano: smaller((source.atStake ?? source.unlogged).nano, beyond + overwritten),
+              nano: beyond + overwritten,
               hasOverwritten: false,
               hasWork: true,
             };

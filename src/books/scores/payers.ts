@@ -50,14 +50,25 @@ function mayBeFromReplay(version: DecidedVersion): boolean {
   );
 }
 
+/** The scores that an older replay may have made, whose own sample is not known. */
+export function unpaidReplays(versions: readonly DecidedVersion[], ownReplays: readonly OwnReplay[]): DecidedVersion[] {
+  const paid = new Set(ownReplays.flatMap((replay) => replay.versions));
+  return versions.filter((each) => !paid.has(each) && (each.best.target.kind === "replay" || mayBeFromReplay(each)));
+}
+
 function judgedOf(versions: NonEmpty<DecidedVersion>, replays: ReadonlySet<Settled>): Judged {
   const execution = versions[0].best.target.judged;
   const { amounts, cost } = execution;
   const models = distinct(present([...amounts.actual.parts.map(({ model }) => model), ...cost.uses.map(modelOf)]));
   // Where a sample logged no calls of its own, the models of its calls and of its scores are the monitors'.
+  // A replay can cost more than its scores only if one of them was replaced. Then a score with no model may be any's.
+  const hasSeveral = execution.copies.some(
+    ({ claims }) => claims.scores.filter(({ isCurrent }) => isCurrent).length > 1,
+  );
+  const isModel = (named: string | null, model: string): boolean => named === model || (named === null && hasSeveral);
   const isMonitors = (model: string): boolean =>
     execution.copies.some(({ claims }) => claims.sample.calls.names.includes(model)) ||
-    versions.some((version) => version.amounts.actual.parts.some((part) => part.model === model));
+    versions.some((version) => version.amounts.actual.parts.some((part) => isModel(part.model, model)));
   return {
     execution,
     versions,

@@ -25,8 +25,8 @@ export interface UnheldScore {
   readonly judged: Settled;
   readonly at: number | null;
   readonly cost: Cost;
-  /** The copy whose usage still counts it. */
-  readonly copy: ClaimedCopy | null;
+  /** The copies whose usage still counts it. */
+  readonly copies: readonly ClaimedCopy[];
   readonly scanFiles: readonly ScanFile[];
   /** Why it may have cost more. */
   readonly doubt?: Finding;
@@ -58,7 +58,11 @@ function unexplained({ copy, nano, mayBeMore }: Surplus, versions: readonly Deci
   return isExact ? [] : [{ copy, nano: 0n, mayBeMore: true }];
 }
 
-function replacedScore(judged: Settled, { copy, nano, mayBeMore }: Surplus): UnheldScore {
+function replacedScore(
+  judged: Settled,
+  { copy, nano, mayBeMore }: Surplus,
+  copies: readonly ClaimedCopy[],
+): UnheldScore {
   const { run, scores } = copy.claims;
   const models = distinct(run.amounts.actual.parts.map((part) => part.model)).filter(
     (model) =>
@@ -70,7 +74,7 @@ function replacedScore(judged: Settled, { copy, nano, mayBeMore }: Surplus): Unh
   const [only, ...more] = distinct(scores.filter((score) => score.spanAt !== null).map((score) => score.slot));
   const name = only !== undefined && more.length === 0 ? only : REPLACED;
   const cost = { ...costOfUses([]), amounts: { actual, full: UNKNOWN_AMOUNT } };
-  return { kind: "rescore", name, slot: name, judged, at: null, cost, copy, scanFiles: NONE };
+  return { kind: "rescore", name, slot: name, judged, at: null, cost, copies, scanFiles: NONE };
 }
 
 /** A copy that took late calls for part of its usage can read as less than the run, and still have a surplus. */
@@ -101,7 +105,8 @@ function pricedReplacements(executions: readonly Settled[], versions: readonly D
       );
     if (!most) return [];
     const mayBeMore = most.mayBeMore || others.some(({ nano }) => most.nano - nano > TOLERANCE_NANO);
-    const score = replacedScore(judged, { ...most, mayBeMore });
+    const holders = [most, ...others].filter(({ nano }) => nano === most.nano).map(({ copy }) => copy);
+    const score = replacedScore(judged, { ...most, mayBeMore }, holders);
     if (!mayBeMore) return [score];
     // At the most, nothing in any of these copies' usage beyond the run's calls is another's.
     const spare = [most, ...others].map(({ copy: { claims } }) =>
@@ -158,7 +163,7 @@ export function placeScans(
             judged,
             at,
             cost,
-            copy: null,
+            copies: NONE,
             scanFiles: files,
           },
         ]

@@ -14,11 +14,11 @@ import type { DecidedVersion } from "./versions.js";
 const isUnpriced = ({ cost, isCacheHit, total }: Use): boolean => cost === null && !isCacheHit && total > 0;
 const unpricedTokens = ({ uses }: Cost): number => sumOf(uses.filter(isUnpriced), ({ total }) => total);
 
-/** The rescored copy that has the most such tokens, and their cost, unless scores in other copies account for them. */
+/** The rescored copies that have the most such tokens, and their cost, unless scores in other copies account for them. */
 export function unpricedSurplus(
   judged: Settled,
   versionsOf: () => readonly DecidedVersion[],
-): { copy: ClaimedCopy; cost: Cost } | null {
+): { copies: ClaimedCopy[]; cost: Cost } | null {
   if (judged.copies.length < 2 || judged.copies.some(isStated)) return null;
   const counted = isComplete(judged.amounts.actual) ? 0 : unpricedTokens(judged.cost);
   const surpluses = judged.copies.flatMap((copy) => {
@@ -36,5 +36,12 @@ export function unpricedSurplus(
     const isOwn = spare === beyond && elsewhere.length === 0;
     return [{ copy, beyond, cost: isOwn ? costOfUses(uncalled) : { ...costOfUses([]), amounts: UNPRICED } }];
   });
-  return surpluses.sort(by(({ beyond }) => -beyond))[0] ?? null;
+  const [most] = surpluses.sort(
+    by(
+      ({ beyond }) => -beyond,
+      ({ cost }) => cost.uses.length,
+    ),
+  );
+  if (!most) return null;
+  return { cost: most.cost, copies: surpluses.filter(({ beyond }) => beyond === most.beyond).map(({ copy }) => copy) };
 }

@@ -27,10 +27,14 @@ const REBUILT_ID = /^[0-9a-f]{32}$/;
 
 const OUTDATED: Finding = { code: "outdated-entry", cause: "an older ledger entry kept no fees" };
 
-/** For a header with no `eval_version`, as in a merge by hand. Older logs have seat turns too, but with a record. */
+/**
+ * For a header with no `eval_version`, as in a merge by hand. Older logs have seat turns too, but with a record, and
+ * give no monitor a role of its own.
+ */
 function showsLayout(sample: SampleFacts): boolean {
-  const hasSeats = sample.calls.names.some((name) => name.startsWith("eval/"));
-  return hasSeats && (!sample.record || hasRebuiltId(sample));
+  const { names } = sample.calls;
+  if (names.some((name) => monitorOfRole(name) !== null)) return true;
+  return names.some((name) => name.startsWith("eval/")) && (!sample.record || hasRebuiltId(sample));
 }
 
 function hasRebuiltId({ uuid, completedAt, id }: SampleFacts): boolean {
