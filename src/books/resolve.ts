@@ -14,7 +14,7 @@ import { onJournalsTerms } from "./journal/terms.js";
 import { postLogs } from "./logs.js";
 import { post } from "./post.js";
 import { findDoubts } from "./scores/doubts.js";
-import { possiblePayments, unpaidReplays } from "./scores/payers.js";
+import { possiblePayments, unpaidScores } from "./scores/payers.js";
 import { findOwnReplays } from "./scores/replays.js";
 import { placeScans, replacedInPlace } from "./scores/unheld.js";
 import { findVersions } from "./scores/versions.js";
@@ -52,8 +52,8 @@ export function resolve({ logs, scans, journals, failures, rates }: Evidence): B
 
   const rows = { ...posted, logs: postLogs(files), strayScans: strays, rates };
   const books = new Books({ ...rows, gaps: [] });
-  const replays = { runs: new Set(payments.map(({ run }) => run.id)), unpaid: unpaidReplays(versions, ownReplays) };
-  const unmetered = { books, files, executions, rates, replays };
+  const mayBeReplays = new Set(payments.map(({ run }) => run.id));
+  const unmetered = { books, files, executions, rates, mayBeReplays, unpaidScores: unpaidScores(versions, ownReplays) };
   const metered = journals.length > 0 ? new Metered(unmetered, journals) : null;
   const gaps = findGaps(unmetered, {
     failures,

@@ -1,6 +1,6 @@
 // Decides each execution's originals, cost and owner from all the copies that hold it.
 
-import { usesKey } from "../claims/amounts.js";
+import { modelOf, usesKey } from "../claims/amounts.js";
 import type { Cost, ScoreClaim, Use } from "../claims/claims.js";
 import { hasModel, lowerReading, possibleDoubleCount } from "../claims/doubt.js";
 import { by, compact, distinct, isNonEmpty, least, NONE, present, sumOf } from "../collections.js";
@@ -55,9 +55,18 @@ export function mayBeReplay({ witness, copies, originals }: Settled): boolean {
   return isStated(witness) && witness.claims.rebuiltFrom === null && isUnscored;
 }
 
+export function hasLoggedCalls({ cost }: Settled): boolean {
+  return cost.uses.some(({ calls }) => calls > 0);
+}
+
+/** The response cache may have answered all of the agent's calls, so its uses count too. */
+export function modelsOf({ amounts, cost }: Settled): string[] {
+  return distinct(present([...amounts.actual.parts.map(({ model }) => model), ...cost.uses.map(modelOf)]));
+}
+
 /** It may be a replay's own, and shows no call of an agent either. */
 export function looksLikeReplay(execution: Settled): boolean {
-  return mayBeReplay(execution) && execution.cost.uses.every(({ calls }) => calls === 0);
+  return mayBeReplay(execution) && !hasLoggedCalls(execution);
 }
 
 /** Chooses the copy that labels a charge. A copy can lose usage or events, and a merge can renumber epochs. */

@@ -3,36 +3,35 @@
 import { usageAmount } from "../../claims/amounts.js";
 import { fitsInside } from "../../claims/doubt.js";
 import { present } from "../../collections.js";
+import type { Amount } from "../../money/amount.js";
 import { TOLERANCE_NANO } from "../../money/total.js";
+import { sampleIndex } from "../identity.js";
 import type { LogRow } from "../rows.js";
-import { looksLikeReplay } from "../settle.js";
+import { looksLikeReplay, modelsOf } from "../settle.js";
 import type { Family } from "./families.js";
-import type { Posted } from "./gap.js";
+import type { Posted, UnpaidScore } from "./gap.js";
 
-/** Whether scores may state `remainder`, which the header of this log of the family counts beyond its samples. */
+/** Another run of the sample would have used its agent's model. */
+function mayBeIn(header: Amount, { judged, amount }: UnpaidScore): boolean {
+  const lacks = (agent: string): boolean => header.parts.every(({ model }) => model !== agent);
+  return fitsInside(amount, header) && modelsOf(judged).some(lacks);
+}
+
+/** Whether scores may state the `remainder` that this log of the family counts beyond its samples. */
 export function mayBeStatedByScores(posted: Posted, family: Family, log: LogRow, remainder: bigint): boolean {
-  const { books, files, executions, replays } = posted;
-  if (family.executions.some((each) => books.chargeOf(each).kind === "replay" || replays.runs.has(each.id)))
+  const { books, files, executions, mayBeReplays, unpaidScores } = posted;
+  if (family.executions.some((each) => books.chargeOf(each).kind === "replay" || mayBeReplays.has(each.id)))
     return true;
-  const evalIds = family.logs.map(({ header }) => header.evalId);
   const own = present(family.executions.map(({ id }) => executions[id]));
-  const isNamed = (evalId: string | null): boolean =>
-    evalId !== null && (evalIds.includes(evalId) || own.some((each) => each.evalId === evalId));
-  const counted = usageAmount(files[log.id]?.header.usage ?? []);
-  const isReplays = own.length > 0 && own.every(looksLikeReplay);
-  return replays.unpaid.some(({ best: { target }, amounts: { actual } }) => {
-    if (target.kind === "replay") return isNamed(target.pointer.evalId);
-    // Another run would have used the agent's model.
-    const agents = target.judged.cost.uses
-      .map(({ model }) => model)
-      .concat(present(target.judged.amounts.actual.parts.map(({ model }) => model)));
-    const lacksAgent = agents.some((agent) => counted.parts.every(({ model }) => model !== agent));
-    return (
-      isReplays &&
-      lacksAgent &&
-      !own.includes(target.judged) &&
-      actual.nano <= remainder + TOLERANCE_NANO &&
-      fitsInside(actual, counted)
-    );
-  });
+  const evalIds = new Set(present([...family.logs.map(({ header }) => header), ...own].map(({ evalId }) => evalId)));
+  if (unpaidScores.some(({ madeIn }) => madeIn !== null && evalIds.has(madeIn))) return true;
+  if (own.length === 0 || !own.every(looksLikeReplay)) return false;
+  const [header, heldAs] = [usageAmount(files[log.id]?.header.usage ?? []), sampleIndex(own, (each) => each)];
+  return unpaidScores.some(
+    (score) =>
+      score.madeIn === null &&
+      score.amount.nano <= remainder + TOLERANCE_NANO &&
+      mayBeIn(header, score) &&
+      heldAs(score.judged).length === 0,
+  );
 }

@@ -1,12 +1,12 @@
 // Which runs may be the replays that paid for which scores, where neither a pointer nor an equal amount settles it.
 
-import { modelOf } from "../../claims/amounts.js";
 import { fitsInside } from "../../claims/doubt.js";
 import { subsetsOf } from "../../claims/run/subsets.js";
-import { distinct, groupsOf, keyOf, type NonEmpty, present } from "../../collections.js";
+import { groupsOf, keyOf, type NonEmpty } from "../../collections.js";
 import { magnitude, sum, TOLERANCE_NANO } from "../../money/total.js";
+import type { UnpaidScore } from "../gaps/gap.js";
 import { sampleIndex } from "../identity.js";
-import { looksLikeReplay, type Settled } from "../settle.js";
+import { hasLoggedCalls, looksLikeReplay, modelsOf, type Settled } from "../settle.js";
 import { isFromEval, sampleKey, startedBefore, type Target } from "./pointers.js";
 import type { OwnReplay } from "./replays.js";
 import type { DecidedVersion } from "./versions.js";
@@ -20,7 +20,6 @@ export interface Payment {
 interface Judged {
   readonly execution: Settled;
   readonly versions: NonEmpty<DecidedVersion>;
-  /** The response cache may have answered all of the agent's calls, so its uses count too. */
   readonly models: readonly string[];
   /** What any of the scores cost together. */
   readonly sums: readonly bigint[];
@@ -50,22 +49,26 @@ function mayBeFromReplay(version: DecidedVersion): boolean {
   );
 }
 
-/** The scores that an older replay may have made, whose own sample is not known. */
-export function unpaidReplays(versions: readonly DecidedVersion[], ownReplays: readonly OwnReplay[]): DecidedVersion[] {
+export function unpaidScores(versions: readonly DecidedVersion[], ownReplays: readonly OwnReplay[]): UnpaidScore[] {
   const paid = new Set(ownReplays.flatMap((replay) => replay.versions));
-  return versions.filter((each) => !paid.has(each) && (each.best.target.kind === "replay" || mayBeFromReplay(each)));
+  return versions
+    .filter((each) => !paid.has(each) && (each.best.target.kind === "replay" || mayBeFromReplay(each)))
+    .map(({ best: { target }, amounts }) => ({
+      judged: target.judged,
+      amount: amounts.actual,
+      madeIn: target.kind === "replay" && !mayPointAtJudged(target) ? target.pointer.evalId : null,
+    }));
 }
 
 function judgedOf(versions: NonEmpty<DecidedVersion>, replays: ReadonlySet<Settled>): Judged {
   const execution = versions[0].best.target.judged;
-  const { amounts, cost } = execution;
-  const models = distinct(present([...amounts.actual.parts.map(({ model }) => model), ...cost.uses.map(modelOf)]));
-  // Where a sample logged no calls of its own, the models of its calls and of its scores are the monitors'.
+  const models = modelsOf(execution);
   // A replay can cost more than its scores only if one of them was replaced. Then a score with no model may be any's.
   const hasSeveral = execution.copies.some(
     ({ claims }) => claims.scores.filter(({ isCurrent }) => isCurrent).length > 1,
   );
   const isModel = (named: string | null, model: string): boolean => named === model || (named === null && hasSeveral);
+  // Where a sample logged no calls of its own, the models of its calls and of its scores are the monitors'.
   const isMonitors = (model: string): boolean =>
     execution.copies.some(({ claims }) => claims.sample.calls.names.includes(model)) ||
     versions.some((version) => version.amounts.actual.parts.some((part) => isModel(part.model, model)));
@@ -75,7 +78,7 @@ function judgedOf(versions: NonEmpty<DecidedVersion>, replays: ReadonlySet<Settl
     models: models.sort(),
     sums: subsetsOf(versions).map((some) => sum(some.map((version) => version.amounts.actual)).nano),
     isReplay: replays.has(execution) || (looksLikeReplay(execution) && models.every(isMonitors)),
-    hasCalls: cost.uses.some(({ calls }) => calls > 0),
+    hasCalls: hasLoggedCalls(execution),
     isConverted: execution.witness.claims.rebuiltFrom !== null,
   };
 }

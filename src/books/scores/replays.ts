@@ -6,7 +6,7 @@ import { type Amount, type Amounts, addAmounts, asLowerBound } from "../../money
 import { agree, BASES, isComplete, magnitude, onBases, type Totals } from "../../money/total.js";
 import { sampleIndex } from "../identity.js";
 import type { CopyFinding } from "../rows.js";
-import { isStated, mayBeReplay, type Settled } from "../settle.js";
+import { hasLoggedCalls, isStated, mayBeReplay, type Settled } from "../settle.js";
 import { isFromEval, sampleKey, startedBefore } from "./pointers.js";
 import { type DecidedVersion, replayOf } from "./versions.js";
 
@@ -126,7 +126,7 @@ function byAmount(
   const carriers = new Set(versions.flatMap(({ scores }) => scores.map(({ copy }) => copy.execution)));
   const runs = new Map<string, NonEmpty<Settled>>();
   for (const run of executions) {
-    const isTrajectory = !mayBeReplay(run) && run.cost.uses.some(({ calls }) => calls > 0);
+    const isTrajectory = !mayBeReplay(run) && hasLoggedCalls(run);
     if (carriers.has(run.id) || taken.has(run) || !isStated(run.witness) || isTrajectory) continue;
     for (const key of amountKeys(run, run.amounts, slackOf(run))) append(runs, key, run);
   }
