@@ -15,12 +15,12 @@ function byModel(uses: readonly Use[]): Usage[] {
 }
 
 /** A conversion keeps the record, and each model's tokens with or without later scores'. A cached run has no tokens. */
-export function tokenKeys({ sample, run, evalId }: SampleClaims): string[] {
+export function tokenKeys({ sample, run, evalId, rebuiltFrom }: SampleClaims): string[] {
   const paid = run.uses.filter((use) => !use.isCacheHit && use.total > 0);
   const sums = [...sample.usage, ...byModel(paid), ...byModel(paid.filter(({ calls }) => calls > 0))];
   return distinct([
     ...sums.map(({ model, input, output, total }) => keyOf(model, input, output, total)),
-    ...(run.proof === "stated" ? [keyOf(evalId, `${run.amounts.actual.nano}`)] : []),
+    ...(run.proof === "stated" || rebuiltFrom !== null ? [keyOf(evalId, `${run.amounts.actual.nano}`)] : []),
     ...(paid.length > 0 ? [] : ["no tokens"]),
   ]);
 }

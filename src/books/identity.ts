@@ -167,7 +167,11 @@ export function sampleIndex<T>(items: readonly T[], executionOf: (item: T) => Id
     present(items.flatMap((item) => executionOf(item).copies.map(({ claims }) => claims.rebuiltFrom))),
   );
   return (other) => {
-    const rebuilt = other.copies.flatMap(({ claims }) => runs.map((run) => rebuiltId(run, claims.sample)));
+    // A fleet runs each sample as epoch 1, and renumbers them.
+    const samples = other.copies.flatMap(({ file, claims: { sample } }) =>
+      file.header.fleetId === null ? [sample] : [sample, { id: sample.id, epoch: 1 }],
+    );
+    const rebuilt = samples.flatMap((sample) => runs.map((run) => rebuiltId(run, sample)));
     return distinct([...idsOf(other), ...rebuilt].flatMap((id) => byId.get(id) ?? []));
   };
 }

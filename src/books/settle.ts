@@ -3,7 +3,7 @@
 import { modelOf, usesKey } from "../claims/amounts.js";
 import type { Cost, ScoreClaim, Use } from "../claims/claims.js";
 import { hasModel, lowerReading, possibleDoubleCount } from "../claims/doubt.js";
-import { by, compact, distinct, isNonEmpty, least, NONE, present, sumOf } from "../collections.js";
+import { by, compact, distinct, isNonEmpty, keyOf, least, NONE, present, sumOf } from "../collections.js";
 import type { Log, Recording } from "../facts/facts.js";
 import { invariant } from "../failures.js";
 import { type Amounts, asLowerBound } from "../money/amount.js";
@@ -55,6 +55,11 @@ export function mayBeReplay({ witness, copies, originals }: Settled): boolean {
   return isStated(witness) && witness.claims.rebuiltFrom === null && isUnscored;
 }
 
+export function sampleKey({ witness }: Settled): string {
+  const { id, idIsNumber, epoch } = witness.claims.sample;
+  return keyOf(id, idIsNumber, epoch);
+}
+
 export function hasLoggedCalls({ cost }: Settled): boolean {
   return cost.uses.some(({ calls }) => calls > 0);
 }
@@ -91,19 +96,37 @@ const fullestFirst = by<ClaimedCopy>(
   ({ file }) => file.log.path,
 );
 
+function wasRescored({ claims }: ClaimedCopy): boolean {
+  return claims.scores.some((score) => score.at !== null);
+}
+
+/** What a copy says that the run cost. A score that only a conversion still has may be what its rescore overwrote. */
+function runIn(copy: ClaimedCopy, copies: readonly ClaimedCopy[]): Amounts {
+  const { run, usage, scores, rebuiltFrom } = copy.claims;
+  if (usage.remainder === 0n || rebuiltFrom !== null || isStated(copy) || !wasRescored(copy)) return run.amounts;
+  const isGone = ({ cost }: ScoreClaim): boolean =>
+    scores.every((own) => own.cost.amounts.actual.nano !== cost.amounts.actual.nano);
+  const gone = copies
+    .filter((other) => other.claims.rebuiltFrom !== null && stakeInRun(other) > 0n)
+    .map(({ claims }) => claims.scores.filter((score) => score.at === null && !score.pointer && isGone(score)))
+    .map((some) => sum(some.map(({ cost }) => cost.amounts.actual)).nano);
+  const nano = smaller(usage.remainder, gone.reduce(larger, 0n));
+  return nano > 0n ? lowerReading(run, [{ model: null, nano }]).amounts : run.amounts;
+}
+
 /** The copies whose amounts are compared. If any has a record, those that lost it are left out. */
 function copiesWithASay(copies: readonly ClaimedCopy[]): ClaimedCopy[] {
   const shown = copies.filter((copy) => !copy.isShadowed).sort(fullestFirst);
   if (shown.some(isStated)) return shown.filter(isStated);
   // A conversion's sum may include a rescore, so it cannot raise the lower bound of a copy that has scores.
-  const bounds = shown.flatMap(({ claims: { run, scores } }) =>
-    scores.length > 0 && !isComplete(run.amounts.actual) && run.amounts.actual.nano > 0n
-      ? [run.amounts.actual.nano]
-      : [],
+  const bounds = copies
+    .filter(({ isShadowed, claims }) => claims.scores.length > 0 && !(isShadowed && claims.rebuiltFrom !== null))
+    .map((copy) => runIn(copy, copies).actual)
+    .filter((actual) => !isComplete(actual) && actual.nano > 0n);
+  const within = shown.filter(
+    ({ claims }) => claims.rebuiltFrom === null || bounds.every(({ nano }) => claims.run.amounts.actual.nano <= nano),
   );
-  return shown.filter(
-    ({ claims }) => claims.rebuiltFrom === null || bounds.every((nano) => claims.run.amounts.actual.nano <= nano),
-  );
+  return within.length > 0 ? within : shown;
 }
 
 function ownersIn(copies: readonly ClaimedCopy[]): string[] {
@@ -157,12 +180,9 @@ function decideOwner(
  * From Inspect 0.3.298 a rescore adds to the usage, which keeps that cost when a later rescore overwrites the calls. If
  * the original's run is $1.00 and a rescored copy's reads as $1.30, the $0.30 is a replaced score and no conflict.
  */
-function findSurpluses(copies: readonly ClaimedCopy[], originals: readonly ClaimedCopy[]): Surplus[] {
+function findSurpluses(copies: readonly ClaimedCopy[], candidates: readonly ClaimedCopy[]): Surplus[] {
   const actualOf = ({ claims }: ClaimedCopy): bigint => claims.run.amounts.actual.nano;
-  const wasRescored = ({ claims }: ClaimedCopy): boolean => claims.scores.some((score) => score.at !== null);
-  const bases = (originals.length > 0 ? originals : copies).filter(
-    (copy) => isComplete(copy.claims.run.amounts.actual) || copy.claims.scores.length > 0,
-  );
+  const bases = candidates.filter((copy) => isComplete(copy.claims.run.amounts.actual) || wasRescored(copy));
   if (!isNonEmpty(bases) || copies.some(isStated)) return [];
   const base = least(bases, by(actualOf));
   const mayBeMore = wasRescored(base) && base.claims.usage.remainder > 0n;
@@ -228,9 +248,9 @@ function openEnded(cost: Cost): Cost {
 }
 
 /** A copy with a surplus has nothing more to say of the run, unless it differs by more than that. */
-function statedBy(copy: ClaimedCopy, surpluses: readonly Surplus[]): Amounts | null {
+function statedBy(copy: ClaimedCopy, copies: readonly ClaimedCopy[], surpluses: readonly Surplus[]): Amounts | null {
   const surplus = surpluses.find((each) => each.copy === copy);
-  if (!surplus) return copy.claims.run.amounts;
+  if (!surplus) return runIn(copy, copies);
   return surplus.isWholeDifference
     ? null
     : lowerReading(copy.claims.run, [{ model: null, nano: surplus.nano }]).amounts;
@@ -253,10 +273,16 @@ export function settle(execution: Identified): Settled {
   // With no original that is sure of the cost, a hidden member can show what it was before a score was overwritten.
   const sure = originals.filter(({ claims }) => isComplete(claims.run.amounts.actual));
   const compared = sure.length > 0 ? copies.filter((copy) => !copy.isShadowed) : copies;
-  const surpluses = compared.length > 1 ? findSurpluses(compared, sure) : NONE;
+  const surpluses =
+    compared.length > 1
+      ? findSurpluses(
+          compared,
+          sure.length > 0 ? sure : copies.filter((copy) => copy.isShadowed || speaking.includes(copy)),
+        )
+      : NONE;
   const hidden = surpluses.length > 0 ? compared.filter((copy) => copy.isShadowed && isLowest(copy, speaking)) : NONE;
   const statements = [...speaking, ...hidden].flatMap((copy) => {
-    const amounts = statedBy(copy, surpluses);
+    const amounts = statedBy(copy, copies, surpluses);
     return amounts ? [{ copy, amounts, isOriginal: originals.includes(copy) }] : [];
   });
   invariant(witness && isNonEmpty(statements), "some log holds each execution");

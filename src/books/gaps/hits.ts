@@ -170,6 +170,21 @@ export function withHitGaps(
     const fits = cost <= each.remembered + TOLERANCE_NANO;
     return fits ? { ...each, doubtful } : { ...each, remembered: 0n, doubtful: doubtful + each.remembered };
   });
+  // A record that has room for a call need not have paid for it. If the header did, it remembers less of the others.
+  const isDrawnOn = (answer: readonly HeldHit[]): FoundGap[] =>
+    rememberedBy(answer, posted, headers).flatMap(({ gap }) => (sums.drawnFrom(gap) > 0n ? [gap] : []));
+  const orphaned = new Set(answers.map(([{ answerId }]) => answerId));
+  const inRecords = hits
+    .filter((hit) => hit.hasPayer && !orphaned.has(hit.answerId) && isDrawnOn([hit]).length > 0)
+    .map((hit) => ({ ...hit, hasPayer: false }));
+  for (const answer of groupsOf(
+    inRecords.length > 0 ? withoutPayers(inRecords, posted, scans) : [],
+    (hit) => hit.answerId,
+  )) {
+    const [own, cost] = [isDrawnOn(answer), costOf(answer)];
+    const remembered = sums.drawFromHeaders(own, cost);
+    orphans.push({ hits: answer, headers: own, remembered, doubtful: cost - remembered });
+  }
   const alike = groupsOf(orphans, ({ hits: [{ copy, isLate, answerId }], headers: own }) =>
     keyOf(copy.id, isLate, answerId === null, own.length > 0),
   );

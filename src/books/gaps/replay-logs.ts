@@ -5,9 +5,8 @@ import { fitsInside } from "../../claims/doubt.js";
 import { present } from "../../collections.js";
 import type { Amount } from "../../money/amount.js";
 import { TOLERANCE_NANO } from "../../money/total.js";
-import { sampleIndex } from "../identity.js";
 import type { LogRow } from "../rows.js";
-import { looksLikeReplay, modelsOf } from "../settle.js";
+import { looksLikeReplay, modelsOf, sampleKey } from "../settle.js";
 import type { Family } from "./families.js";
 import type { Posted, UnpaidScore } from "./gap.js";
 
@@ -26,12 +25,12 @@ export function mayBeStatedByScores(posted: Posted, family: Family, log: LogRow,
   const evalIds = new Set(present([...family.logs.map(({ header }) => header), ...own].map(({ evalId }) => evalId)));
   if (unpaidScores.some(({ madeIn }) => madeIn !== null && evalIds.has(madeIn))) return true;
   if (own.length === 0 || !own.every(looksLikeReplay)) return false;
-  const [header, heldAs] = [usageAmount(files[log.id]?.header.usage ?? []), sampleIndex(own, (each) => each)];
+  const [header, held] = [usageAmount(files[log.id]?.header.usage ?? []), new Set(own.map(sampleKey))];
   return unpaidScores.some(
     (score) =>
       score.madeIn === null &&
       score.amount.nano <= remainder + TOLERANCE_NANO &&
       mayBeIn(header, score) &&
-      heldAs(score.judged).length === 0,
+      !held.has(sampleKey(score.judged)),
   );
 }

@@ -17,13 +17,17 @@ const totalOf = (some: readonly Pick<DecidedVersion, "amounts">[]): Totals =>
   sumTotals(some.map(({ amounts }) => amounts));
 const judgedBy = ({ best }: DecidedVersion): Settled => best.target.judged;
 
-/** With $0.30 of room, scores of $0.10, $0.25 and $0.05 have $0.10, $0.20 and nothing in doubt. */
-function fill(room: bigint, versions: readonly DecidedVersion[], cause: string): Doubt[] {
+/**
+ * With $0.30 of room, scores of $0.10, $0.25 and $0.05 have $0.10, $0.20 and nothing in doubt. That is on top of the
+ * `earlier` doubts, which are about other money.
+ */
+function fill(room: bigint, versions: readonly DecidedVersion[], cause: string, earlier?: Doubts): Doubt[] {
   let left = room;
   return versions.map((version) => {
-    const nano = smaller(left, costOf(version));
+    const before = earlier?.get(version)?.atStake?.nano ?? 0n;
+    const nano = smaller(left, costOf(version) - before);
     left -= nano;
-    return [version, possibleDoubleCount(`${version.best.claim.name} ${cause}`, nano)];
+    return [version, possibleDoubleCount(`${version.best.claim.name} ${cause}`, before + nano)];
   });
 }
 
@@ -112,7 +116,7 @@ function rebuiltBesideTheirCalls(ofExecution: readonly DecidedVersion[], paid: R
  * Scores beside what may be their replay's own log, where neither a pointer nor an equal amount ties the two. An equal
  * amount can be chance, so runs and scores that could change places share their room.
  */
-function besideTheirReplay(pairs: readonly Payment[], ownReplays: readonly OwnReplay[]): Doubt[] {
+function besideTheirReplay(pairs: readonly Payment[], ownReplays: readonly OwnReplay[], ofCalls: Doubts): Doubt[] {
   const paidBy = new Map(ownReplays.map((replay) => [replay.execution, replay.versions]));
   const paid = new Set([...paidBy.values()].flat());
   return connect(pairs, ({ run, version }) => [`run ${run.id}`, `version ${version.id}`]).flatMap((linked) => {
@@ -128,7 +132,7 @@ function besideTheirReplay(pairs: readonly Payment[], ownReplays: readonly OwnRe
         ({ id }) => id,
       ),
     );
-    return fill(larger(0n, whole.actual.nano - used.actual.nano), open, cause);
+    return fill(larger(0n, whole.actual.nano - used.actual.nano), open, cause, ofCalls);
   });
 }
 
@@ -140,9 +144,11 @@ export function findDoubts(
   const paid = new Set(ownReplays.flatMap((replay) => replay.versions));
   const unpaid = (some: readonly DecidedVersion[]): DecidedVersion[] => some.filter((version) => !paid.has(version));
   const withSeveral = groupsOf(versions, judgedBy).filter((group) => group.length > 1);
+  const rebuilt = withSeveral.flatMap((group) => rebuiltBesideTheirCalls(group, paid));
   const doubts = [
-    ...besideTheirReplay(payments, ownReplays),
-    ...withSeveral.flatMap((group) => [...rebuiltBesideTheirCalls(group, paid), ...lookalikes(group, paid)]),
+    ...rebuilt,
+    ...besideTheirReplay(payments, ownReplays, new Map(rebuilt.filter(([version]) => hasNoScore(version)))),
+    ...withSeveral.flatMap((group) => lookalikes(group, paid)),
     ...versions.flatMap((version): Doubt[] => (version.doubt ? [[version, version.doubt]] : [])),
     ...unpaid(versions).flatMap(onGuessedCopy),
     // What one copy shows of a score holds for the copies that have lost their events.

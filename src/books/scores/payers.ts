@@ -6,8 +6,8 @@ import { groupsOf, keyOf, type NonEmpty } from "../../collections.js";
 import { magnitude, sum, TOLERANCE_NANO } from "../../money/total.js";
 import type { UnpaidScore } from "../gaps/gap.js";
 import { sampleIndex } from "../identity.js";
-import { hasLoggedCalls, looksLikeReplay, modelsOf, type Settled } from "../settle.js";
-import { isFromEval, sampleKey, startedBefore, type Target } from "./pointers.js";
+import { hasLoggedCalls, looksLikeReplay, modelsOf, type Settled, sampleKey } from "../settle.js";
+import { isFromEval, startedBefore, type Target } from "./pointers.js";
 import type { OwnReplay } from "./replays.js";
 import type { DecidedVersion } from "./versions.js";
 

@@ -1,10 +1,10 @@
 // What a score's pointer names: the judged sample, or the replay's own. Control Tower's documentation allows either.
 
 import type { Pointer } from "../../claims/claims.js";
-import { append, keyOf, type NonEmpty } from "../../collections.js";
+import { append, type NonEmpty } from "../../collections.js";
 import type { Uuid } from "../../facts/facts.js";
 import { type ClaimedCopy, sampleIndex } from "../identity.js";
-import { mayBeReplay, type Settled } from "../settle.js";
+import { mayBeReplay, type Settled, sampleKey } from "../settle.js";
 
 export type Target =
   /** The sample that carries the score, which is the one that was judged. */
@@ -24,11 +24,6 @@ export function startedBefore(a: Settled, b: Settled): boolean {
 export function isFromEval(execution: Settled, evalId: string | null): boolean {
   if (evalId === null || execution.evalId !== null) return evalId !== null && execution.evalId === evalId;
   return execution.copies.some(({ file }) => file.header.evalId === evalId);
-}
-
-export function sampleKey({ witness }: Settled): string {
-  const { id, idIsNumber, epoch } = witness.claims.sample;
-  return keyOf(id, idIsNumber, epoch);
 }
 
 /** A conversion gives a sample a new id, which is made from the old one. */

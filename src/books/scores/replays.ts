@@ -6,8 +6,8 @@ import { type Amount, type Amounts, addAmounts, asLowerBound } from "../../money
 import { agree, BASES, isComplete, magnitude, onBases, type Totals } from "../../money/total.js";
 import { sampleIndex } from "../identity.js";
 import type { CopyFinding } from "../rows.js";
-import { hasLoggedCalls, isStated, mayBeReplay, type Settled } from "../settle.js";
-import { isFromEval, sampleKey, startedBefore } from "./pointers.js";
+import { hasLoggedCalls, isStated, mayBeReplay, type Settled, sampleKey } from "../settle.js";
+import { isFromEval, startedBefore } from "./pointers.js";
 import { type DecidedVersion, replayOf } from "./versions.js";
 
 /** An execution that is a replay's own, with the versions that it paid for. */
