@@ -69,8 +69,13 @@ function mayBeRebuiltFrom({ claims }: Found, group: Group): boolean {
   );
 }
 
+/** The scores that a conversion kept from its source, by name and cost. */
+function olderScores({ claims }: Found): string[] {
+  return claims.scores.filter(({ at }) => at === null).map(({ name, cost }) => `${name} ${cost.amounts.actual.nano}`);
+}
+
 /**
- * `matches` has a group once for each key that it shares. A conversion is made of an older log, and keeps its pointers,
+ * `matches` has a group once for each key that it shares. A conversion is made of an older log, and keeps its scores,
  * its samples' errors and its header's `created`.
  */
 function likeliestSource(converted: Found, matches: readonly Group[]): Group | undefined {
@@ -79,6 +84,7 @@ function likeliestSource(converted: Found, matches: readonly Group[]): Group | u
   const named = present(claims.scores.map(({ pointer }) => pointer?.uuid));
   const likeliest = by<Group>(
     (group) => !group.some((found) => named.some((uuid) => uuid === found.claims.sample.uuid)),
+    (group) => -olderScores(converted).filter((score) => group.flatMap(olderScores).includes(score)).length,
     (group) => group.every((found) => found.claims.sample.outcome !== claims.sample.outcome),
     (group) => -(shared.get(group)?.length ?? 0),
     (group) => group.every((found) => found.file.header.created !== file.header.created),
@@ -112,9 +118,10 @@ function joinBy(
 export function withGuessed(groups: readonly Group[], converted: readonly Group[]): Group[] {
   if (converted.length === 0) return [...groups];
   const tokensOf = (group: Group): string[] => distinct(group.flatMap(({ claims }) => tokenKeys(claims))).sort();
-  // All of one conversion's samples are on offer before the next one's choose among them.
+  // All of one conversion's samples are on offer before the next one's choose among them, those with scores first.
   const inOrder = by<Group>(
     ([{ claims }]) => claims.rebuiltFrom,
+    ([found]) => -olderScores(found).length,
     ([{ claims }]) => claims.sample.id,
   );
   const unlike = joinBy(tokensOf, groups, converted.toSorted(inOrder), cachedRunFinder(groups, converted));
