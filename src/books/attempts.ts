@@ -7,9 +7,9 @@ import { callKeysOf, carriedCallsOf, ownCallKeysOf } from "../claims/listed.js";
 import { connect, distinct, earliest, groupsOf, keyOf, present } from "../collections.js";
 import type { Header } from "../facts/facts.js";
 import { TOLERANCE_NANO } from "../money/total.js";
-import { type ClaimedCopy, sampleIndex } from "./identity.js";
+import { type ClaimedCopy, isStated, sampleIndex } from "./identity.js";
 import { startedBefore } from "./scores/pointers.js";
-import { hasRescore, isStated, looksLikeReplay, type Settled } from "./settle.js";
+import { hasRescore, looksLikeReplay, type Settled } from "./settle.js";
 
 export interface RestoredAttempt {
   /** The later attempt that carries its calls. */

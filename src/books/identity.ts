@@ -17,7 +17,7 @@ import {
 } from "../collections.js";
 import type { EvalId, Log, Uuid } from "../facts/facts.js";
 import { withGuessed } from "./guessed-copies.js";
-import type { CopyId, ExecutionId, LogId } from "./rows.js";
+import type { CopyId, ExecutionId, LogId, LogRow } from "./rows.js";
 
 /** A log's claims, with its place among the logs. */
 export interface Filed extends LogClaims {
@@ -44,6 +44,15 @@ export interface Identified {
   readonly uuids: readonly Uuid[];
   readonly startedAt: number | null;
   readonly copies: readonly ClaimedCopy[];
+}
+
+export function isStated({ claims }: ClaimedCopy): boolean {
+  return claims.run.proof === "stated";
+}
+
+/** The header shows that it is a merge, a conversion or an import. */
+export function isAssembled({ fleetId, convertedFrom, isMergeOfShards, namesNoModel }: LogRow["header"]): boolean {
+  return fleetId !== null || convertedFrom.length > 0 || isMergeOfShards || namesNoModel;
 }
 
 function sampleKey({ claims: { sample } }: Found): string {
@@ -167,9 +176,9 @@ export function sampleIndex<T>(items: readonly T[], executionOf: (item: T) => Id
     present(items.flatMap((item) => executionOf(item).copies.map(({ claims }) => claims.rebuiltFrom))),
   );
   return (other) => {
-    // A fleet runs each sample as epoch 1, and renumbers them.
+    // A fleet runs each sample as epoch 1, and renumbers them. A later merge no longer shows that it was one.
     const samples = other.copies.flatMap(({ file, claims: { sample } }) =>
-      file.header.fleetId === null ? [sample] : [sample, { id: sample.id, epoch: 1 }],
+      isAssembled(file.header) ? [sample, { id: sample.id, epoch: 1 }] : [sample],
     );
     const rebuilt = samples.flatMap((sample) => runs.map((run) => rebuiltId(run, sample)));
     return distinct([...idsOf(other), ...rebuilt].flatMap((id) => byId.get(id) ?? []));

@@ -10,6 +10,7 @@ import type { RestoredAttempt } from "./attempts.js";
 import type { Rows } from "./books.js";
 import { chargeIdOf, executionCharge, restoredCharge, scoreCharge, versionCharge } from "./charges.js";
 import type { ClaimedCopy } from "./identity.js";
+import { isStated } from "./identity.js";
 import type { Charge, Copy, CopyFinding, Execution, Holding, Link, Version } from "./rows.js";
 import type { Doubts } from "./scores/doubts.js";
 import { monitorOf } from "./scores/labels.js";
@@ -17,7 +18,7 @@ import type { Target } from "./scores/pointers.js";
 import type { OwnReplay } from "./scores/replays.js";
 import type { UnheldScore } from "./scores/unheld.js";
 import type { DecidedVersion } from "./scores/versions.js";
-import { isStated, type Settled } from "./settle.js";
+import type { Settled } from "./settle.js";
 
 export interface Decided {
   readonly executions: readonly Settled[];

@@ -2,25 +2,16 @@
 
 import { modelOf, usesKey } from "../claims/amounts.js";
 import type { Cost, ScoreClaim, Use } from "../claims/claims.js";
-import { hasModel, lowerReading, possibleDoubleCount } from "../claims/doubt.js";
-import { by, compact, distinct, isNonEmpty, keyOf, least, NONE, present, sumOf } from "../collections.js";
+import { hasModel, possibleDoubleCount } from "../claims/doubt.js";
+import { by, compact, distinct, keyOf, present, sumOf } from "../collections.js";
 import type { Log, Recording } from "../facts/facts.js";
 import { invariant } from "../failures.js";
 import { type Amounts, asLowerBound } from "../money/amount.js";
-import { isComplete, larger, onBases, smaller, sum, TOLERANCE_NANO } from "../money/total.js";
-import { decide } from "./decide.js";
-import type { ClaimedCopy, Identified } from "./identity.js";
+import { larger, onBases, sum } from "../money/total.js";
+import { type ClaimedCopy, type Identified, isStated } from "./identity.js";
 import type { CopyFinding } from "./rows.js";
-
-/** What a rescored copy's usage has beyond the execution: scores that were replaced in place. */
-export interface Surplus {
-  readonly copy: ClaimedCopy;
-  readonly nano: bigint;
-  /** The copy that it is measured from may have lost scores of its own. */
-  readonly mayBeMore: boolean;
-  /** Without it, the copy's run costs no more than that one's. */
-  readonly isWholeDifference?: boolean;
-}
+import { copiesWithASay, decideRun, stakeInRun } from "./run-cost.js";
+import type { Surplus } from "./surplus.js";
 
 export interface Settled extends Identified {
   readonly originals: readonly ClaimedCopy[];
@@ -39,10 +30,6 @@ const NOTHING_COVERED: ReadonlySet<string> = new Set();
 
 export function isCovered({ coveredBy }: ScoreClaim, covered: ReadonlySet<string>): boolean {
   return coveredBy.some((key) => covered.has(key));
-}
-
-export function isStated({ claims }: ClaimedCopy): boolean {
-  return claims.run.proof === "stated";
 }
 
 export function hasRescore({ copies }: Identified): boolean {
@@ -96,39 +83,6 @@ const fullestFirst = by<ClaimedCopy>(
   ({ file }) => file.log.path,
 );
 
-function wasRescored({ claims }: ClaimedCopy): boolean {
-  return claims.scores.some((score) => score.at !== null);
-}
-
-/** What a copy says that the run cost. A score that only a conversion still has may be what its rescore overwrote. */
-function runIn(copy: ClaimedCopy, copies: readonly ClaimedCopy[]): Amounts {
-  const { run, usage, scores, rebuiltFrom } = copy.claims;
-  if (usage.remainder === 0n || rebuiltFrom !== null || isStated(copy) || !wasRescored(copy)) return run.amounts;
-  const isGone = ({ cost }: ScoreClaim): boolean =>
-    scores.every((own) => own.cost.amounts.actual.nano !== cost.amounts.actual.nano);
-  const gone = copies
-    .filter((other) => other.claims.rebuiltFrom !== null && stakeInRun(other) > 0n)
-    .map(({ claims }) => claims.scores.filter((score) => score.at === null && !score.pointer && isGone(score)))
-    .map((some) => sum(some.map(({ cost }) => cost.amounts.actual)).nano);
-  const nano = smaller(usage.remainder, gone.reduce(larger, 0n));
-  return nano > 0n ? lowerReading(run, [{ model: null, nano }]).amounts : run.amounts;
-}
-
-/** The copies whose amounts are compared. If any has a record, those that lost it are left out. */
-function copiesWithASay(copies: readonly ClaimedCopy[]): ClaimedCopy[] {
-  const shown = copies.filter((copy) => !copy.isShadowed).sort(fullestFirst);
-  if (shown.some(isStated)) return shown.filter(isStated);
-  // A conversion's sum may include a rescore, so it cannot raise the lower bound of a copy that has scores.
-  const bounds = copies
-    .filter(({ isShadowed, claims }) => claims.scores.length > 0 && !(isShadowed && claims.rebuiltFrom !== null))
-    .map((copy) => runIn(copy, copies).actual)
-    .filter((actual) => !isComplete(actual) && actual.nano > 0n);
-  const within = shown.filter(
-    ({ claims }) => claims.rebuiltFrom === null || bounds.every(({ nano }) => claims.run.amounts.actual.nano <= nano),
-  );
-  return within.length > 0 ? within : shown;
-}
-
 function ownersIn(copies: readonly ClaimedCopy[]): string[] {
   return distinct(present(copies.map(({ claims }) => claims.owner)));
 }
@@ -176,46 +130,6 @@ function decideOwner(
   return { owner, findings };
 }
 
-/**
- * From Inspect 0.3.298 a rescore adds to the usage, which keeps that cost when a later rescore overwrites the calls. If
- * the original's run is $1.00 and a rescored copy's reads as $1.30, the $0.30 is a replaced score and no conflict.
- */
-function findSurpluses(copies: readonly ClaimedCopy[], candidates: readonly ClaimedCopy[]): Surplus[] {
-  const actualOf = ({ claims }: ClaimedCopy): bigint => claims.run.amounts.actual.nano;
-  const bases = candidates.filter((copy) => isComplete(copy.claims.run.amounts.actual) || wasRescored(copy));
-  if (!isNonEmpty(bases) || copies.some(isStated)) return [];
-  const base = least(bases, by(actualOf));
-  const mayBeMore = wasRescored(base) && base.claims.usage.remainder > 0n;
-  // A conversion sums earlier rescores into the run, and a lower bound may be too low. Then only what no call shows can
-  // have been replaced. A guessed copy is not measured against the others at all.
-  const beyondBase = (copy: ClaimedCopy): bigint => {
-    const [nano, { rebuiltFrom, usage }] = [actualOf(copy) - actualOf(base), copy.claims];
-    if (copy === base || (rebuiltFrom === null && isComplete(base.claims.run.amounts.actual))) return nano;
-    return copy.isGuessed ? usage.remainder : smaller(nano, usage.remainder);
-  };
-  return copies
-    .map((copy) => {
-      const nano = beyondBase(copy);
-      const rest = actualOf(copy) - nano - actualOf(base);
-      const isWholeDifference = rest <= TOLERANCE_NANO || !isComplete(base.claims.run.amounts.actual);
-      return { copy, nano, mayBeMore, isWholeDifference };
-    })
-    .filter(
-      ({ copy, nano }) =>
-        wasRescored(copy) && nano > TOLERANCE_NANO && nano <= copy.claims.usage.remainder + TOLERANCE_NANO,
-    );
-}
-
-/** A surplus that was measured from a lower bound shrinks to what its copy has beyond the decided cost. */
-function beyond({ actual }: Amounts, surpluses: readonly Surplus[]): Surplus[] {
-  return surpluses
-    .map((each) => {
-      const { isGuessed, claims } = each.copy;
-      return isGuessed ? each : { ...each, nano: smaller(each.nano, claims.run.amounts.actual.nano - actual.nano) };
-    })
-    .filter(({ nano }) => nano > TOLERANCE_NANO);
-}
-
 /** If it is another execution after all, its run and its scores were paid for apart. */
 function guessedCopy({ id, claims }: ClaimedCopy, copies: readonly ClaimedCopy[]): CopyFinding {
   const cause = "the converted sample has the tokens of another, and is counted as its copy";
@@ -224,83 +138,30 @@ function guessedCopy({ id, claims }: ClaimedCopy, copies: readonly ClaimedCopy[]
   return { ...possibleDoubleCount(cause, nano), copy: id, version: null, isUnsettled: true };
 }
 
-/** Only where no copy settles the cost. */
-function doubtfulUsage(statements: readonly { copy: ClaimedCopy }[], { actual }: Amounts): CopyFinding[] {
-  const cause = "calls that are charged apart may also be inside the sample's usage";
-  return (isComplete(actual) ? [] : statements)
-    .flatMap(({ copy }) => {
-      const { inDoubt } = copy.claims.usage;
-      if (inDoubt === undefined || isStated(copy)) return [];
-      return [{ ...possibleDoubleCount(cause, inDoubt), copy: copy.id, version: null, isUnsettled: true }];
-    })
-    .slice(0, 1);
-}
-
-/** What the copy's run was lowered by, since its scores may be part of it. */
-export function stakeInRun({ claims }: ClaimedCopy): bigint {
-  return sum(present(claims.findings.map(({ atStake }) => atStake))).nano;
-}
-
 /** What a record leaves out of the usage is a later score's, and must not be estimated as the run's. */
 function openEnded(cost: Cost): Cost {
   const isRecorded = (use: Use): boolean => use.isCacheHit || hasModel(cost.amounts.actual, use.model);
   return { ...cost, uses: cost.proof === "stated" ? cost.uses.filter(isRecorded) : cost.uses, isOpenEnded: true };
 }
 
-/** A copy with a surplus has nothing more to say of the run, unless it differs by more than that. */
-function statedBy(copy: ClaimedCopy, copies: readonly ClaimedCopy[], surpluses: readonly Surplus[]): Amounts | null {
-  const surplus = surpluses.find((each) => each.copy === copy);
-  if (!surplus) return runIn(copy, copies);
-  return surplus.isWholeDifference
-    ? null
-    : lowerReading(copy.claims.run, [{ model: null, nano: surplus.nano }]).amounts;
-}
-
-function isLowest({ claims }: ClaimedCopy, others: readonly ClaimedCopy[]): boolean {
-  return others.every((other) => claims.run.amounts.actual.nano <= other.claims.run.amounts.actual.nano);
-}
-
 export function settle(execution: Identified): Settled {
   const { id, evalId, uuids, startedAt, copies } = execution;
   const covers = copies.flatMap(({ claims }) => claims.covers);
   const covered = covers.length > 0 ? new Set(covers) : NOTHING_COVERED;
-  const speaking = copiesWithASay(copies);
+  const heard = copiesWithASay(copies.toSorted(fullestFirst));
+  const speaking = heard.filter((copy) => !copy.isShadowed);
   // A copy with an added score was changed after the run, so it is no original.
   const originals = speaking.filter(
     ({ claims }) => claims.isFirstHand && claims.scores.every((score) => isCovered(score, covered)),
   );
   const witness = originals[0] ?? speaking[0];
-  // With no original that is sure of the cost, a hidden member can show what it was before a score was overwritten.
-  const sure = originals.filter(({ claims }) => isComplete(claims.run.amounts.actual));
-  const compared = sure.length > 0 ? copies.filter((copy) => !copy.isShadowed) : copies;
-  const surpluses =
-    compared.length > 1
-      ? findSurpluses(
-          compared,
-          sure.length > 0 ? sure : copies.filter((copy) => copy.isShadowed || speaking.includes(copy)),
-        )
-      : NONE;
-  const hidden = surpluses.length > 0 ? compared.filter((copy) => copy.isShadowed && isLowest(copy, speaking)) : NONE;
-  const statements = [...speaking, ...hidden].flatMap((copy) => {
-    const amounts = statedBy(copy, copies, surpluses);
-    return amounts ? [{ copy, amounts, isOriginal: originals.includes(copy) }] : [];
-  });
-  invariant(witness && isNonEmpty(statements), "some log holds each execution");
+  invariant(witness, "some log holds each execution");
 
-  const { amounts, isUnsettled, conflicts } = decide(statements);
-  const cause = isUnsettled
-    ? "copies disagree on the cost and no original settles it, so the lowest is taken as a lower bound"
-    : "the cost differs from the original's in";
-  const findings = conflicts.map(({ statement, mismatch }): CopyFinding => {
-    const against = isUnsettled ? undefined : witness.id;
-    return { code: "cost-conflict", copy: statement.copy.id, version: null, cause, mismatch, isUnsettled, against };
-  });
+  const { amounts, stating, surpluses, findings } = decideRun({ copies, heard, originals, witness });
   const ownership = decideOwner(speaking, originals);
   const { run } = witness.claims;
   const guesses = copies.filter((copy) => copy.isGuessed).map((copy) => guessedCopy(copy, copies));
-  const cost = run.isOpenEnded
-    ? (statements.find(({ copy }) => !copy.claims.run.isOpenEnded)?.copy.claims.run ?? run)
-    : run;
+  const cost = run.isOpenEnded ? (stating.find(({ claims }) => !claims.run.isOpenEnded)?.claims.run ?? run) : run;
   return {
     id,
     evalId,
@@ -313,7 +174,7 @@ export function settle(execution: Identified): Settled {
     cost: guesses.length > 0 || stakeInRun(witness) > 0n ? openEnded(cost) : cost,
     owner: ownership.owner,
     covered,
-    surpluses: compact(beyond(amounts, surpluses)),
-    findings: compact([...findings, ...ownership.findings, ...guesses, ...doubtfulUsage(statements, amounts)]),
+    surpluses: compact(surpluses),
+    findings: compact([...findings, ...ownership.findings, ...guesses]),
   };
 }

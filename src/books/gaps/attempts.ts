@@ -3,11 +3,11 @@
 import { usageNano } from "../../claims/amounts.js";
 import { earliest, groupsOf, present } from "../../collections.js";
 import { TOLERANCE_NANO, UNKNOWN, ZERO } from "../../money/total.js";
-import type { ClaimedCopy, Filed } from "../identity.js";
+import { type ClaimedCopy, type Filed, isAssembled } from "../identity.js";
 import type { Execution, LogRow } from "../rows.js";
 import type { Settled } from "../settle.js";
 import { hadStarted } from "./counted.js";
-import { isAssembled, SLACK_OF_CREATED } from "./families.js";
+import { SLACK_OF_CREATED } from "./families.js";
 import { type FoundGap, gapIn, NO_FIGURE, type Posted } from "./gap.js";
 import type { HeaderGaps } from "./headers.js";
 import { carryingLostCalls } from "./records.js";

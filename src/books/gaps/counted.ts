@@ -9,8 +9,10 @@ import { MICROSECONDS_PER_SECOND, type Usage } from "../../facts/facts.js";
 import { invariant } from "../../failures.js";
 import type { Amounts } from "../../money/amount.js";
 import { isComplete, larger, smaller, sum, TOLERANCE_NANO } from "../../money/total.js";
+import { isStated } from "../identity.js";
 import type { Copy, Execution, ExecutionId, LogRow } from "../rows.js";
-import { hasRescore, isStated, type Settled, stakeInRun } from "../settle.js";
+import { stakeInRun } from "../run-cost.js";
+import { hasRescore, type Settled } from "../settle.js";
 import type { Posted } from "./gap.js";
 
 /** Whether it began before the log ended. A header's times have whole seconds. */

@@ -4,6 +4,7 @@ import { distinct, earliest, groupBy, groupsOf, keyOf, type NonEmpty } from "../
 import { MICROSECONDS_PER_SECOND } from "../../facts/facts.js";
 import { groupByOrigin } from "../attempts.js";
 import type { Books } from "../books.js";
+import { isAssembled } from "../identity.js";
 import type { Copy, Execution, LogRow } from "../rows.js";
 import type { Posted } from "./gap.js";
 
@@ -20,11 +21,6 @@ export interface Family {
 
 /** Inspect moves `created` on by some seconds to get a free file name. */
 export const SLACK_OF_CREATED = 60 * MICROSECONDS_PER_SECOND;
-
-/** The header shows that it is a merge, a conversion or an import. */
-export function isAssembled({ fleetId, convertedFrom, isMergeOfShards, namesNoModel }: LogRow["header"]): boolean {
-  return fleetId !== null || convertedFrom.length > 0 || isMergeOfShards || namesNoModel;
-}
 
 function hasOlderStats({ created, completedAt }: LogRow["header"]): boolean {
   return created !== null && completedAt !== null && completedAt + SLACK_OF_CREATED < created;

@@ -7,7 +7,8 @@ import { carriedCallsOf } from "../../claims/listed.js";
 import type { Usage } from "../../facts/facts.js";
 import { isComplete, TOLERANCE_NANO } from "../../money/total.js";
 import { ownCallKeys } from "../attempts.js";
-import { isStated, type Settled } from "../settle.js";
+import { isStated } from "../identity.js";
+import type { Settled } from "../settle.js";
 
 /** Whether the record states this much beyond the calls of the last try. */
 export function hasRoomFor(usage: readonly Usage[], { run }: SampleClaims): boolean {

@@ -8,8 +8,9 @@ import { monitorOfRole } from "../../claims/purposes.js";
 import { append, by, distinct, groupBy, groupsOf, keyOf, NONE, type NonEmpty, sumOf } from "../../collections.js";
 import { smaller, TOLERANCE_NANO, sum as total } from "../../money/total.js";
 import type { Posted } from "../gaps/gap.js";
+import { isStated } from "../identity.js";
 import type { Charge, ExecutionId } from "../rows.js";
-import { isStated, type Settled } from "../settle.js";
+import type { Settled } from "../settle.js";
 import { type Found, isLessThanItsCalls, type Lot } from "./calls.js";
 import { Draws, type Sum } from "./draws.js";
 

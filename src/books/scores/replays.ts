@@ -4,9 +4,9 @@ import { possibleDoubleCount } from "../../claims/doubt.js";
 import { append, by, distinct, groupBy, groupsOf, type NonEmpty, present } from "../../collections.js";
 import { type Amount, type Amounts, addAmounts, asLowerBound } from "../../money/amount.js";
 import { agree, BASES, isComplete, magnitude, onBases, type Totals } from "../../money/total.js";
-import { sampleIndex } from "../identity.js";
+import { isStated, sampleIndex } from "../identity.js";
 import type { CopyFinding } from "../rows.js";
-import { hasLoggedCalls, isStated, mayBeReplay, type Settled, sampleKey } from "../settle.js";
+import { hasLoggedCalls, mayBeReplay, type Settled, sampleKey } from "../settle.js";
 import { isFromEval, startedBefore } from "./pointers.js";
 import { type DecidedVersion, replayOf } from "./versions.js";
 

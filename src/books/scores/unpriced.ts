@@ -8,7 +8,8 @@ import { by, sumOf } from "../../collections.js";
 import { UNPRICED } from "../../money/amount.js";
 import { isComplete } from "../../money/total.js";
 import type { ClaimedCopy } from "../identity.js";
-import { isStated, type Settled } from "../settle.js";
+import { isStated } from "../identity.js";
+import type { Settled } from "../settle.js";
 import type { DecidedVersion } from "./versions.js";
 
 const isUnpriced = ({ cost, isCacheHit, total }: Use): boolean => cost === null && !isCacheHit && total > 0;
