@@ -44,10 +44,11 @@ export function stakeInRun({ claims }: ClaimedCopy): bigint {
 function overwrittenIn(copy: ClaimedCopy, copies: readonly ClaimedCopy[]): bigint {
   if (copies.length < 2 || isStated(copy) || !wasRescored(copy)) return 0n;
   const { usage, scores } = copy.claims;
+  const stated = scores.filter(({ cost }) => cost.proof !== "calls");
   const isGone = ({ name, cost, at, pointer }: ScoreClaim): boolean =>
     at === null &&
     !pointer &&
-    !scores.some((own) => own.name === name && own.cost.amounts.actual.nano === cost.amounts.actual.nano);
+    !stated.some((own) => own.name === name && own.cost.amounts.actual.nano === cost.amounts.actual.nano);
   const gone = copies.filter(isConverted).map((other) => {
     const costs = other.claims.scores.filter(isGone).map(({ cost }) => cost.amounts.actual);
     return smaller(stakeInRun(other), sum(costs).nano);
