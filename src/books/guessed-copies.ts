@@ -14,13 +14,14 @@ function byModel(uses: readonly Use[]): Usage[] {
   return groupsOf(uses, ({ model }) => model).map((some) => sumUsage(some[0].model, some));
 }
 
-/** A conversion keeps the record, and each model's tokens with or without later scores'. A cached run has no tokens. */
+/** A conversion keeps the run's cost, and each model's tokens with or without later scores'. A cached run has no tokens. */
 export function tokenKeys({ sample, run, evalId, rebuiltFrom }: SampleClaims): string[] {
   const paid = run.uses.filter((use) => !use.isCacheHit && use.total > 0);
+  const { nano } = run.amounts.actual;
   const sums = [...sample.usage, ...byModel(paid), ...byModel(paid.filter(({ calls }) => calls > 0))];
   return distinct([
     ...sums.map(({ model, input, output, total }) => keyOf(model, input, output, total)),
-    ...(run.proof === "stated" || rebuiltFrom !== null ? [keyOf(evalId, `${run.amounts.actual.nano}`)] : []),
+    ...(run.proof === "stated" || (rebuiltFrom !== null && nano > 0n) ? [keyOf(evalId, `${nano}`)] : []),
     ...(paid.length > 0 ? [] : ["no tokens"]),
   ]);
 }
@@ -30,13 +31,13 @@ export function originKey({ task, created, startedAt, completedAt, convertedFrom
   return convertedFrom.length === 1 && completedAt !== null ? keyOf(task, created, startedAt, completedAt) : null;
 }
 
-/** Runs of other agents can have the same times, so the models count too. */
+/** A rescore changes neither a sample's task nor its actions. Runs of other agents can have the same times. */
 function originsOf(group: Group): string[] {
   return distinct(
-    group.flatMap(({ file, claims }) => {
+    group.flatMap(({ file, claims: { run, sample } }) => {
       const origin = originKey(file.header);
-      const models = claims.run.uses.map(({ model }) => model).sort();
-      return origin === null ? [] : [keyOf(origin, ...distinct(models))];
+      const models = distinct(run.uses.map(({ model }) => model)).sort();
+      return origin === null ? [] : [keyOf(origin, sample.trajectory?.mainTask ?? null, sample.actions, ...models)];
     }),
   );
 }

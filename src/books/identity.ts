@@ -28,7 +28,7 @@ export interface Filed extends LogClaims {
 export interface Found {
   readonly file: Filed;
   readonly claims: SampleClaims;
-  /** A rebuilt sample that only its tokens tie to the other copies. */
+  /** A rebuilt sample that no id ties to the other copies. */
   readonly isGuessed?: boolean | undefined;
 }
 

@@ -132,7 +132,7 @@ function decideOwner(
 
 /** If it is another execution after all, its run and its scores were paid for apart. */
 function guessedCopy({ id, claims }: ClaimedCopy, copies: readonly ClaimedCopy[]): CopyFinding {
-  const cause = "the converted sample has the tokens of another, and is counted as its copy";
+  const cause = "the converted sample looks like another, and is counted as its copy";
   const run = copies.map((copy) => copy.claims.run.amounts.actual.nano).reduce(larger);
   const nano = run + sum(claims.scores.map(({ cost }) => cost.amounts.actual)).nano;
   return { ...possibleDoubleCount(cause, nano), copy: id, version: null, isUnsettled: true };

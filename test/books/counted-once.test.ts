@@ -113,6 +113,16 @@ describe("a conversion", () => {
     expect(await readingOf({ plain, rebuilt: converted(again) })).toEqual([exactly(3), 0]);
   });
 
+  test("is another execution than a conversion of another run, though neither has a price", async () => {
+    const unpriced = (id, input) => {
+      const log = converted(run(id, [pricedSample(1, [paid(id, 0.5, { cost: null, input })])]));
+      return { ...log, stats: { ...log.stats, completed_at: at(input) } };
+    };
+    const logs = { one: unpriced("b", 100), other: unpriced("c", 200) };
+    expect(await findingsOf("possible-double-count", logs)).toEqual([]);
+    expect((await auditOf(logs)).spend.executions).toBe(2);
+  });
+
   test("may have summed a rescore that still states its cost", async () => {
     const rescored = copy(withScores(plain, { judge: stating(0.25) }), (each) => {
       each.model_usage = { "acme/agent": usage({ cost: 1.25 }) };

@@ -18,7 +18,7 @@ function beginning({ header, lacks }: Filed): number | null {
   return began !== null && lacks.includes("start time") ? began - SLACK_OF_CREATED : began;
 }
 
-/** Its header counts less than its samples, so it cannot have run them all. One that counts nothing may have run those that were free. */
+/** Its header counts less than its samples, so it cannot have run them all. With no usage, it may have run the free ones. */
 function forgetsSamples({ header, samples }: Filed): boolean {
   const shown = samples.flatMap(({ sample }) => (sample.hidden ? [] : [sample.usage]));
   const counts = header.usage.length > 0 || (header.completedAt !== null && shown.some((usage) => usage.length === 0));

@@ -95,6 +95,35 @@ interface Orphan {
   readonly doubtful: bigint;
 }
 
+function costOf([{ use, answerId }]: NonEmpty<HeldHit>): bigint {
+  return answerId === null ? 0n : usageNano([use]);
+}
+
+/** A record with room for a call need not have paid for it. If a header did, that remembers less of the orphans. */
+function rivalsOfOrphans(
+  hits: readonly HeldHit[],
+  orphans: readonly NonEmpty<HeldHit>[],
+  {
+    posted,
+    scans,
+    headers,
+    sums,
+  }: { posted: Posted; scans: readonly ScanClaim[]; headers: HeaderGaps; sums: Unitemised },
+): Orphan[] {
+  const drawnOn = (answer: readonly HeldHit[]): FoundGap[] =>
+    rememberedBy(answer, posted, headers).flatMap(({ gap }) => (sums.drawnFrom(gap) > 0n ? [gap] : []));
+  const orphaned = new Set(orphans.map(([{ answerId }]) => answerId));
+  const inRecords = hits
+    .filter((hit) => hit.hasPayer && !orphaned.has(hit.answerId) && drawnOn([hit]).length > 0)
+    .map((hit) => ({ ...hit, hasPayer: false }));
+  if (inRecords.length === 0) return [];
+  return groupsOf(withoutPayers(inRecords, posted, scans), ({ answerId }) => answerId).map((answer) => {
+    const [own, cost] = [drawnOn(answer), costOf(answer)];
+    const remembered = sums.drawFromHeaders(own, cost);
+    return { hits: answer, headers: own, remembered, doubtful: cost - remembered };
+  });
+}
+
 /** Hits of $1.00, of which a header remembers $0.30 and a record may hold $0.20, leave $0.50 unlogged and $0.20 at stake. */
 function gapsOf(posted: Posted, [first, ...rest]: NonEmpty<Orphan>): FoundGap[] {
   const whole = toGap(posted, [first.hits, ...rest.map(({ hits }) => hits)]);
@@ -145,7 +174,6 @@ export function withHitGaps(
   );
 
   const sums = new Unitemised(posted, headers.gaps);
-  const costOf = ([{ use, answerId }]: NonEmpty<HeldHit>): bigint => (answerId === null ? 0n : usageNano([use]));
   const holdersOf = (answer: readonly HeldHit[]): ExecutionId[] => distinct(answer.map(({ copy }) => copy.execution));
   // A remainder goes first to the answers that can lie nowhere else, or it might run out before their turn.
   const inOwnHeaders = answers
@@ -170,21 +198,7 @@ export function withHitGaps(
     const fits = cost <= each.remembered + TOLERANCE_NANO;
     return fits ? { ...each, doubtful } : { ...each, remembered: 0n, doubtful: doubtful + each.remembered };
   });
-  // A record that has room for a call need not have paid for it. If the header did, it remembers less of the others.
-  const isDrawnOn = (answer: readonly HeldHit[]): FoundGap[] =>
-    rememberedBy(answer, posted, headers).flatMap(({ gap }) => (sums.drawnFrom(gap) > 0n ? [gap] : []));
-  const orphaned = new Set(answers.map(([{ answerId }]) => answerId));
-  const inRecords = hits
-    .filter((hit) => hit.hasPayer && !orphaned.has(hit.answerId) && isDrawnOn([hit]).length > 0)
-    .map((hit) => ({ ...hit, hasPayer: false }));
-  for (const answer of groupsOf(
-    inRecords.length > 0 ? withoutPayers(inRecords, posted, scans) : [],
-    (hit) => hit.answerId,
-  )) {
-    const [own, cost] = [isDrawnOn(answer), costOf(answer)];
-    const remembered = sums.drawFromHeaders(own, cost);
-    orphans.push({ hits: answer, headers: own, remembered, doubtful: cost - remembered });
-  }
+  orphans.push(...rivalsOfOrphans(hits, answers, { posted, scans, headers, sums }));
   const alike = groupsOf(orphans, ({ hits: [{ copy, isLate, answerId }], headers: own }) =>
     keyOf(copy.id, isLate, answerId === null, own.length > 0),
   );

@@ -63,7 +63,7 @@ export function unpaidScores(versions: readonly DecidedVersion[], ownReplays: re
 function judgedOf(versions: NonEmpty<DecidedVersion>, replays: ReadonlySet<Settled>): Judged {
   const execution = versions[0].best.target.judged;
   const models = modelsOf(execution);
-  // A replay can cost more than its scores only if one of them was replaced. Then a score with no model may be any's.
+  // A replay can cost more than its scores if another replaced one of them. Then a score with no model may have any.
   const hasSeveral = execution.copies.some(
     ({ claims }) => claims.scores.filter(({ isCurrent }) => isCurrent).length > 1,
   );
