@@ -3,7 +3,7 @@
 
 import { costOfUses, usageNano } from "../../claims/amounts.js";
 import { isUsed, Meter, tokensBeyond } from "../../claims/meter.js";
-import { append, by, distinct, type NonEmpty, present, sumOf } from "../../collections.js";
+import { append, by, distinct, groupsOf, type NonEmpty, present, sumOf } from "../../collections.js";
 import type { Usage } from "../../facts/facts.js";
 import { known, larger, magnitude, onBases, smaller, sum, TOLERANCE_NANO, toUsd, UNKNOWN } from "../../money/total.js";
 import { estimateOf, priceUse, termsOf } from "../estimate.js";
@@ -189,7 +189,9 @@ function gapOfRun(posted: Posted, family: Family, straysOf: (run: Family) => Exe
     new Counted(posted, all, untimed),
     family,
   );
-  const ofGuessed = usageNano(guessed.flatMap(({ claims }) => claims.sample.usage));
+  const ofGuessed = groupsOf(guessed, ({ claims }) => claims.sample.id)
+    .map((copies) => copies.map(({ claims }) => usageNano(claims.sample.usage)).reduce(larger))
+    .reduce((nano, each) => nano + each, 0n);
   const lower = gapWithFigure(posted, { ...certain, nano: certain.nano - ofGuessed });
   if (lower.unlogged.nano === gap.unlogged.nano && lower.uses.length === gap.uses.length) return gap;
   return {

@@ -4,7 +4,7 @@
 import { by, groupsOf, least, NONE, type NonEmpty, present } from "../../collections.js";
 import type { Call } from "../../facts/calls.js";
 import type { LogFacts, SampleFacts } from "../../facts/facts.js";
-import { amountOf } from "../../money/amount.js";
+import { amountOf, UNKNOWN_AMOUNT } from "../../money/amount.js";
 import { costOfUses, unpricedFindings } from "../amounts.js";
 import { lateness, scorerOf, sortCalls, timingKey } from "../calls.js";
 import type { Cost, Finding, ScoreClaim } from "../claims.js";
@@ -27,14 +27,15 @@ const REBUILT_ID = /^[0-9a-f]{32}$/;
 
 const OUTDATED: Finding = { code: "outdated-entry", cause: "an older ledger entry kept no fees" };
 
-/**
- * For a header with no `eval_version`, as in a merge by hand. Older logs have seat turns too, but with a record, and
- * give no monitor a role of its own.
- */
-function showsLayout(sample: SampleFacts): boolean {
+/** For a header with no `eval_version`, as in a merge by hand. Older logs have seat turns too, but with a record. */
+function showsLayout(log: LogFacts, sample: SampleFacts): boolean {
   const { names } = sample.calls;
-  if (names.some((name) => monitorOfRole(name) !== null)) return true;
-  return names.some((name) => name.startsWith("eval/")) && (!sample.record || hasRebuiltId(sample));
+  const hasSeats = names.some((name) => name.startsWith("eval/"));
+  // An older sample can be monitored as part of a merge. The role alone does not show it, since older monitors have one too.
+  const wasMonitored = (): boolean =>
+    names.some((name) => monitorOfRole(name) !== null) &&
+    sample.scorerSpans.some(({ name }) => name === VERDICTS_SCORE);
+  return (hasSeats && (!sample.record || hasRebuiltId(sample))) || (log.header.namesNoModel && wasMonitored());
 }
 
 function hasRebuiltId({ uuid, completedAt, id }: SampleFacts): boolean {
@@ -131,8 +132,15 @@ function apartFromScores(run: Cost, scores: readonly ScoreClaim[]): { run: Cost;
   return { run: lower, findings: [possibleDoubleCount(cause, run.amounts.actual.nano - lower.amounts.actual.nano)] };
 }
 
+/** A conversion drops the calls that the cache answered, so with no record, even a run with no calls has no full price. */
+function rebuiltRun(run: Cost): Cost {
+  const amounts =
+    run.proof === "stated" || run.uses.length > 0 ? run.amounts : { ...run.amounts, full: UNKNOWN_AMOUNT };
+  return { ...run, amounts, uses: undated(run.uses) };
+}
+
 export const current: Layout = {
-  fits: (log, sample) => log.header.evalVersion !== null || showsLayout(sample),
+  fits: (log, sample) => log.header.evalVersion !== null || showsLayout(log, sample),
 
   claimsOf(reading) {
     const { log, sample } = reading;
@@ -186,7 +194,7 @@ export const current: Layout = {
     return sampleClaims(reading, {
       calls,
       usage,
-      run: run === null ? apart.run : { ...apart.run, uses: undated(apart.run.uses) },
+      run: run === null ? apart.run : rebuiltRun(apart.run),
       findings,
       scores,
       covers: others.covers,
