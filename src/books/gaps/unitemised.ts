@@ -5,9 +5,9 @@ import { paidFor, usageNano } from "../../claims/amounts.js";
 import type { ScoreClaim, Use } from "../../claims/claims.js";
 import { mayBeSameModel } from "../../claims/doubt.js";
 import { monitorOfRole } from "../../claims/purposes.js";
-import { distinct, groupsOf, present, remember } from "../../collections.js";
+import { distinct, groupBy, groupsOf, keyOf, present, remember } from "../../collections.js";
 import { isComplete, isUnknown, larger, smaller, sum, TOLERANCE_NANO } from "../../money/total.js";
-import { type Identified, sampleIndex } from "../identity.js";
+import { type Filed, type Identified, sampleIndex } from "../identity.js";
 import type { Charge, ExecutionId } from "../rows.js";
 import { hasRescore } from "../settle.js";
 import type { FoundGap, Posted } from "./gap.js";
@@ -53,6 +53,35 @@ function sumsInCharge({ books, executions }: Posted, charge: Charge): Sum[] {
   });
 }
 
+interface HeaderSums {
+  readonly task: Filed["header"]["task"];
+  readonly sampleIds: ReadonlySet<string>;
+  readonly sums: readonly Omit<Sum, "about">[];
+}
+
+/** For each model, what the header counts beyond its own samples. */
+function sumsInHeader(source: FoundGap, { header, samples }: Filed): HeaderSums {
+  // A record leaves out a score that was overwritten, though the sample's usage keeps it.
+  const rescored = samples.filter(({ run, scores }) => run.proof === "stated" && scores.some(isRescore));
+  const overwritten = rescored.reduce((nano, { usage }) => nano + usage.remainder, 0n);
+  const shown = samples.flatMap(({ sample }) => (sample.hidden ? [] : sample.usage));
+  const sums = header.usage.map((used) => {
+    const nano = usageNano([used]) - usageNano(shown.filter(({ model }) => model === used.model)) + overwritten;
+    return { source, whole: source.unlogged.nano, model: used.model, nano, hasOverwritten: false, hasWork: true };
+  });
+  return { task: header.task, sampleIds: new Set(samples.map(({ sample }) => sample.id)), sums };
+}
+
+/** A remainder stands for those of all the copies of its log, so it may have what any of them has room for. */
+function sumsInHeaders({ files }: Posted, gaps: readonly FoundGap[]): HeaderSums[] {
+  const runOf = ({ header }: Filed): string => keyOf(header.taskId ?? header.evalId, header.task, header.completedAt);
+  const copies = groupBy(files, runOf);
+  return gaps.flatMap((gap) => {
+    const file = gap.log !== null && gap.unlogged.nano > 0n ? files[gap.log] : undefined;
+    return (file && copies.get(runOf(file)))?.map((copy) => sumsInHeader(gap, copy)) ?? [];
+  });
+}
+
 /** The run that it was converted from, if it was. */
 function runOfConverted({ copies }: Identified): string | null {
   return present(copies.map(({ claims }) => claims.rebuiltFrom)).sort()[0] ?? null;
@@ -60,7 +89,7 @@ function runOfConverted({ copies }: Identified): string | null {
 
 export class Unitemised {
   readonly #posted: Posted;
-  readonly #headers: readonly FoundGap[];
+  readonly #ofHeaders: readonly HeaderSums[];
   readonly #ofSample: (execution: Identified) => Sum[];
   /** Overwritten scores on converted samples. */
   readonly #ofConverted: readonly Sum[];
@@ -69,7 +98,7 @@ export class Unitemised {
 
   constructor(posted: Posted, headers: readonly FoundGap[]) {
     this.#posted = posted;
-    this.#headers = headers.filter(({ unlogged }) => unlogged.nano > 0n);
+    this.#ofHeaders = sumsInHeaders(posted, headers);
     const sums = posted.books.charges.rows.flatMap((charge) => sumsInCharge(posted, charge));
     this.#ofSample = sampleIndex(sums, ({ about }) => about);
     this.#ofConverted = sums.filter(({ about, hasOverwritten }) => hasOverwritten && runOfConverted(about) !== null);
@@ -125,35 +154,14 @@ export class Unitemised {
 
   /** The cache answers only the same prompt, so the payer ran the same sample id. A header may have lost that sample. */
   #sumsFor(id: ExecutionId): Omit<Sum, "about">[] {
-    const { books, files, executions } = this.#posted;
+    const { books, executions } = this.#posted;
     const execution = executions[id];
     if (!execution) return [];
     const ids = distinct(execution.copies.map(({ claims }) => claims.sample.id));
     const tasks = distinct(execution.copies.map(({ file }) => file.header.task));
-    const inHeaders = this.#headers.flatMap((source) =>
-      present([source.log === null ? null : files[source.log]])
-        .filter(
-          ({ header, samples }) => tasks.includes(header.task) || samples.some(({ sample }) => ids.includes(sample.id)),
-        )
-        .flatMap(({ header, samples }) =>
-          header.usage.map((used) => {
-            // A record leaves out a score that was overwritten, though the sample's usage keeps it.
-            const rescored = samples.filter(({ run, scores }) => run.proof === "stated" && scores.some(isRescore));
-            const overwritten = rescored.reduce((nano, { usage }) => nano + usage.remainder, 0n);
-            const shown = samples.flatMap(({ sample }) => (sample.hidden ? [] : sample.usage));
-            const held = shown.filter(({ model }) => model === used.model);
-            const [whole, beyond] = [source.unlogged.nano, usageNano([used]) - usageNano(held)];
-            return {
-              source,
-              whole,
-              model: used.model,
-              nano: beyond + overwritten,
-              hasOverwritten: false,
-              hasWork: true,
-            };
-          }),
-        ),
-    );
+    const inHeaders = this.#ofHeaders
+      .filter(({ task, sampleIds }) => tasks.includes(task) || ids.some((id) => sampleIds.has(id)))
+      .flatMap(({ sums }) => sums);
     const own = books.chargeOf(books.executions.get(id));
     // A scorer's prompt holds the transcript, which another execution shares only if the cache answered one of them.
     const mayShareTranscript = (other: Identified): boolean =>
