@@ -2,6 +2,7 @@
 // Counting it once is the lower reading.
 
 import type { SampleClaims, Use } from "../claims/claims.js";
+import { stakeInRun } from "../claims/doubt.js";
 import { sumUsage } from "../claims/meter.js";
 import { ANY_RUN, rebuiltId } from "../claims/rebuilt.js";
 import { append, by, distinct, groupBy, groupsOf, keyOf, type NonEmpty, present } from "../collections.js";
@@ -15,9 +16,10 @@ function byModel(uses: readonly Use[]): Usage[] {
 }
 
 /** A conversion keeps the run's cost, and each model's tokens with or without later scores'. A cached run has no tokens. */
-export function tokenKeys({ sample, run, evalId, rebuiltFrom }: SampleClaims): string[] {
+export function tokenKeys(claims: SampleClaims): string[] {
+  const { sample, run, evalId, rebuiltFrom } = claims;
   const paid = run.uses.filter((use) => !use.isCacheHit && use.total > 0);
-  const { nano } = run.amounts.actual;
+  const nano = run.amounts.actual.nano + (run.proof === "stated" ? stakeInRun(claims) : 0n);
   const sums = [...sample.usage, ...byModel(paid), ...byModel(paid.filter(({ calls }) => calls > 0))];
   return distinct([
     ...sums.map(({ model, input, output, total }) => keyOf(model, input, output, total)),

@@ -1,7 +1,7 @@
 // What an execution's run cost, where its copies' sums may have added scores mixed into them.
 
 import type { ScoreClaim } from "../claims/claims.js";
-import { lowerReading, possibleDoubleCount } from "../claims/doubt.js";
+import { lowerReading, possibleDoubleCount, stakeInRun } from "../claims/doubt.js";
 import { isNonEmpty, NONE, present } from "../collections.js";
 import { invariant } from "../failures.js";
 import type { Amounts } from "../money/amount.js";
@@ -35,12 +35,7 @@ const isConverted = ({ claims }: ClaimedCopy): boolean => claims.rebuiltFrom !==
 const isShown = ({ isShadowed }: ClaimedCopy): boolean => !isShadowed;
 const actualOf = ({ claims }: ClaimedCopy): bigint => claims.run.amounts.actual.nano;
 
-/** What a conversion's run was lowered by, since its own scores may be part of it. */
-export function stakeInRun({ claims }: ClaimedCopy): bigint {
-  return sum(present(claims.findings.map(({ atStake }) => atStake))).nano;
-}
-
-/** Those scores may also be in the run of a copy whose rescore overwrote them: in its sums, or in usage that no call shows. */
+/** A score that may be in a conversion's run may also be in a copy that overwrote it: in its sums, or beyond its calls. */
 function overwrittenIn(copy: ClaimedCopy, copies: readonly ClaimedCopy[]): bigint {
   if (copies.length < 2 || isStated(copy) || !wasRescored(copy)) return 0n;
   const { usage, scores } = copy.claims;
@@ -51,7 +46,7 @@ function overwrittenIn(copy: ClaimedCopy, copies: readonly ClaimedCopy[]): bigin
     !stated.some((own) => own.name === name && own.cost.amounts.actual.nano === cost.amounts.actual.nano);
   const gone = copies.filter(isConverted).map((other) => {
     const costs = other.claims.scores.filter(isGone).map(({ cost }) => cost.amounts.actual);
-    return smaller(stakeInRun(other), sum(costs).nano);
+    return smaller(stakeInRun(other.claims), sum(costs).nano);
   });
   return smaller(isConverted(copy) ? actualOf(copy) : usage.remainder, gone.reduce(larger, 0n));
 }

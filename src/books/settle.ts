@@ -2,7 +2,7 @@
 
 import { modelOf, usesKey } from "../claims/amounts.js";
 import type { Cost, ScoreClaim, Use } from "../claims/claims.js";
-import { hasModel, possibleDoubleCount } from "../claims/doubt.js";
+import { hasModel, possibleDoubleCount, stakeInRun } from "../claims/doubt.js";
 import { by, compact, distinct, keyOf, present, sumOf } from "../collections.js";
 import type { Log, Recording } from "../facts/facts.js";
 import { invariant } from "../failures.js";
@@ -10,7 +10,7 @@ import { type Amounts, asLowerBound } from "../money/amount.js";
 import { larger, onBases, sum } from "../money/total.js";
 import { type ClaimedCopy, type Identified, isStated } from "./identity.js";
 import type { CopyFinding } from "./rows.js";
-import { copiesWithASay, decideRun, stakeInRun } from "./run-cost.js";
+import { copiesWithASay, decideRun } from "./run-cost.js";
 import type { Surplus } from "./surplus.js";
 
 export interface Settled extends Identified {
@@ -171,7 +171,7 @@ export function settle(execution: Identified): Settled {
     originals: compact(originals),
     witness,
     amounts: guesses.length > 0 ? onBases((basis) => asLowerBound(amounts[basis])) : amounts,
-    cost: guesses.length > 0 || stakeInRun(witness) > 0n ? openEnded(cost) : cost,
+    cost: guesses.length > 0 || stakeInRun(witness.claims) > 0n ? openEnded(cost) : cost,
     owner: ownership.owner,
     covered,
     surpluses: compact(surpluses),

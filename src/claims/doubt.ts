@@ -4,10 +4,15 @@
 import { NO_MODEL } from "../facts/facts.js";
 import { type Amount, amountOf, asLowerBound, type Part, UNKNOWN_AMOUNT } from "../money/amount.js";
 import { known, smaller, sum, TOLERANCE_NANO } from "../money/total.js";
-import type { Cost, Finding } from "./claims.js";
+import type { Cost, Finding, SampleClaims } from "./claims.js";
 
 export function possibleDoubleCount(cause: string, nano: bigint): Finding {
   return { code: "possible-double-count", cause, atStake: known(nano) };
+}
+
+/** What a conversion's run was lowered by, since its own scores may be part of it. */
+export function stakeInRun({ findings }: SampleClaims): bigint {
+  return sum(findings.flatMap(({ atStake }) => atStake ?? [])).nano;
 }
 
 /** Money with no model could be any model's. */

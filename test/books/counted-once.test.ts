@@ -150,6 +150,13 @@ describe("a conversion", () => {
   });
 });
 
+test("an older monitor's calls are its stated cost, though they have the role that Control Tower 6 gives", async () => {
+  const loose = { ...call(30, { model: MONITOR, cost: 0.1 }), role: "monitor/action" };
+  const log = copy(monitored(original, { name: "monitor", cost: 0.1 }), (each) => each.events.push(loose));
+  const merged = { ...log, eval: { ...log.eval, model: "none/none" } };
+  for (const each of [log, merged]) expect(await readingOf({ each })).toEqual([exactly(1.1), 0]);
+});
+
 test("a scorer that runs inside another may state the cost of the outer one's calls", async () => {
   const [begin, ...inner] = scoring(31, "inner", stating(0.25), [call(32, { model: MONITOR, cost: 0.25 })]);
   const [outer] = scoring(30, "outer", verdict());

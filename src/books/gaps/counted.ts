@@ -2,7 +2,7 @@
 
 import { feesIn, paidFor, usageAmount, usageNano } from "../../claims/amounts.js";
 import type { Cost, SampleClaims, Use } from "../../claims/claims.js";
-import { hasModel } from "../../claims/doubt.js";
+import { hasModel, stakeInRun } from "../../claims/doubt.js";
 import { sumUsage } from "../../claims/meter.js";
 import { groupsOf, remember } from "../../collections.js";
 import { MICROSECONDS_PER_SECOND, type Usage } from "../../facts/facts.js";
@@ -11,7 +11,6 @@ import type { Amounts } from "../../money/amount.js";
 import { isComplete, larger, smaller, sum, TOLERANCE_NANO } from "../../money/total.js";
 import { isStated } from "../identity.js";
 import type { Copy, Execution, ExecutionId, LogRow } from "../rows.js";
-import { stakeInRun } from "../run-cost.js";
 import { hasRescore, type Settled } from "../settle.js";
 import type { Posted } from "./gap.js";
 
@@ -147,7 +146,10 @@ export class Counted {
     const proof = execution.isRestored ? "calls" : this.#settled(execution).cost.proof;
     const nano = withoutFees(amounts, { uses, proof });
     if (isComplete(amounts.actual)) return nano;
-    return larger(nano + (proof === "stated" ? stakeInRun(this.#settled(execution).witness) : 0n), paidFor(uses));
+    return larger(
+      nano + (proof === "stated" ? stakeInRun(this.#settled(execution).witness.claims) : 0n),
+      paidFor(uses),
+    );
   }
 
   /** The run's own part of any copy's usage. A record also counts failed tries, which are in no usage. */
