@@ -89,11 +89,14 @@ function isReplayOf(run: Settled, versions: NonEmpty<DecidedVersion>): boolean {
   );
 }
 
-/** The versions that one log has on one sample: all of them, and the current ones. */
+/** The versions that one log has on one sample: all of them, the current ones, and those of these that were not free. */
 function heldTogether(versions: readonly DecidedVersion[]): NonEmpty<DecidedVersion>[] {
   const held = versions.flatMap((version) => version.scores.map((score) => ({ version, score })));
   return groupsOf(held, ({ score }) => score.copy)
-    .flatMap((all) => [all, all.filter(({ score }) => score.claim.isCurrent)])
+    .flatMap((all) => {
+      const current = all.filter(({ score }) => score.claim.isCurrent);
+      return [all, current, current.filter(({ version }) => version.amounts.actual.nano > 0n)];
+    })
     .map((some) => distinct(some.map(({ version }) => version)))
     .filter((some): some is NonEmpty<DecidedVersion> => some.length > 1)
     .sort(
