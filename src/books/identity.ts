@@ -55,7 +55,7 @@ export function isAssembled({ fleetId, convertedFrom, isMergeOfShards, namesNoMo
   return fleetId !== null || convertedFrom.length > 0 || isMergeOfShards || namesNoModel;
 }
 
-function sampleKey({ claims: { sample } }: Found): string {
+export function sampleKeyOf({ claims: { sample } }: Found): string {
   return keyOf(sample.id, sample.idIsNumber, sample.epoch);
 }
 
@@ -66,12 +66,12 @@ function firstInstant({ file, claims }: Found): number | null {
 /** Identifies a sample without the eval that ran it. Some writers share one task id between models. */
 function plainKey(found: Found): string {
   const { taskId, evalId, task, model } = found.file.header;
-  return found.claims.sample.uuid ?? keyOf(taskId ?? evalId ?? task, model, sampleKey(found), firstInstant(found));
+  return found.claims.sample.uuid ?? keyOf(taskId ?? evalId ?? task, model, sampleKeyOf(found), firstInstant(found));
 }
 
 function evalKey(found: Found): string {
   const { evalId, sample } = found.claims;
-  return sample.uuid ? keyOf(evalId, sample.uuid) : keyOf(evalId, sampleKey(found), firstInstant(found));
+  return sample.uuid ? keyOf(evalId, sample.uuid) : keyOf(evalId, sampleKeyOf(found), firstInstant(found));
 }
 
 function timingKey({ claims: { evalId, sample } }: Found): string | null {

@@ -9,7 +9,7 @@ import { isComplete, larger, smaller, sum } from "../money/total.js";
 import { type Decision, decide, type Statement } from "./decide.js";
 import { type ClaimedCopy, isStated } from "./identity.js";
 import type { CopyFinding } from "./rows.js";
-import { beyondDecided, findSurpluses, type Surplus, wasRescored } from "./surplus.js";
+import { actualOf, beyondDecided, findSurpluses, type Surplus, wasRescored } from "./surplus.js";
 
 interface Hearing {
   readonly copies: readonly ClaimedCopy[];
@@ -33,7 +33,6 @@ interface OfCopy extends Statement {
 
 const isConverted = ({ claims }: ClaimedCopy): boolean => claims.rebuiltFrom !== null;
 const isShown = ({ isShadowed }: ClaimedCopy): boolean => !isShadowed;
-const actualOf = ({ claims }: ClaimedCopy): bigint => claims.run.amounts.actual.nano;
 
 /** A score that may be in a conversion's run may also be in a copy that overwrote it: in its sums, or beyond its calls. */
 function overwrittenIn(copy: ClaimedCopy, copies: readonly ClaimedCopy[]): bigint {

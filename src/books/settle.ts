@@ -1,14 +1,14 @@
 // Decides each execution's originals, cost and owner from all the copies that hold it.
 
-import { modelOf, usesKey } from "../claims/amounts.js";
+import { hasLoggedCalls, modelOf, usesKey } from "../claims/amounts.js";
 import type { Cost, ScoreClaim, Use } from "../claims/claims.js";
 import { hasModel, possibleDoubleCount, stakeInRun } from "../claims/doubt.js";
-import { by, compact, distinct, keyOf, present, sumOf } from "../collections.js";
+import { by, compact, distinct, present, sumOf } from "../collections.js";
 import type { Log, Recording } from "../facts/facts.js";
 import { invariant } from "../failures.js";
 import { type Amounts, asLowerBound } from "../money/amount.js";
 import { larger, onBases, sum } from "../money/total.js";
-import { type ClaimedCopy, type Identified, isStated } from "./identity.js";
+import { type ClaimedCopy, type Identified, isStated, sampleKeyOf } from "./identity.js";
 import type { CopyFinding } from "./rows.js";
 import { copiesWithASay, decideRun } from "./run-cost.js";
 import type { Surplus } from "./surplus.js";
@@ -43,12 +43,7 @@ export function mayBeReplay({ witness, copies, originals }: Settled): boolean {
 }
 
 export function sampleKey({ witness }: Settled): string {
-  const { id, idIsNumber, epoch } = witness.claims.sample;
-  return keyOf(id, idIsNumber, epoch);
-}
-
-export function hasLoggedCalls({ cost }: Settled): boolean {
-  return cost.uses.some(({ calls }) => calls > 0);
+  return sampleKeyOf(witness);
 }
 
 /** The response cache may have answered all of the agent's calls, so its uses count too. */
@@ -58,7 +53,7 @@ export function modelsOf({ amounts, cost }: Settled): string[] {
 
 /** It may be a replay's own, and shows no call of an agent either. */
 export function looksLikeReplay(execution: Settled): boolean {
-  return mayBeReplay(execution) && !hasLoggedCalls(execution);
+  return mayBeReplay(execution) && !hasLoggedCalls(execution.cost);
 }
 
 /** Chooses the copy that labels a charge. A copy can lose usage or events, and a merge can renumber epochs. */

@@ -16,13 +16,16 @@ export interface Surplus {
   readonly isWholeDifference?: boolean;
 }
 
+export function actualOf({ claims }: ClaimedCopy): bigint {
+  return claims.run.amounts.actual.nano;
+}
+
 export function wasRescored({ claims }: ClaimedCopy): boolean {
   return claims.scores.some((score) => score.at !== null);
 }
 
 /** Each copy is measured from the cheapest of the `candidates`. */
 export function findSurpluses(copies: readonly ClaimedCopy[], candidates: readonly ClaimedCopy[]): Surplus[] {
-  const actualOf = ({ claims }: ClaimedCopy): bigint => claims.run.amounts.actual.nano;
   const bases = candidates.filter((copy) => isComplete(copy.claims.run.amounts.actual) || wasRescored(copy));
   if (!isNonEmpty(bases) || copies.some(isStated)) return [];
   const base = least(bases, by(actualOf));

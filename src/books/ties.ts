@@ -1,7 +1,7 @@
 // Everything through which one file can change what another's contents cost. A tie too many only costs memory, so a
 // rule that looks across logs must have one here. The simulation fails if one is missing.
 
-import { paidFor, usageNano } from "../claims/amounts.js";
+import { hasLoggedCalls, paidFor, usageNano } from "../claims/amounts.js";
 import { callKey, isFromEarlierAttempt, isPaid } from "../claims/calls.js";
 import type { Cost, LogClaims, SampleClaims } from "../claims/claims.js";
 import { partialOf } from "../claims/fingerprints.js";
@@ -85,13 +85,13 @@ function idsNamedBy({ sample, evalId, scores }: SampleClaims): (string | null)[]
 }
 
 function looksLikeReplay({ isUnscored, run }: SampleClaims): boolean {
-  return isUnscored && run.proof === "stated" && run.uses.every(({ calls }) => calls === 0);
+  return isUnscored && run.proof === "stated" && !hasLoggedCalls(run);
 }
 
 function doubtsOfSample(claims: SampleClaims): Named {
   const { sample, run, scores, hits, rebuiltFrom, isUnscored, earlierAttempts } = claims;
   const isRebuilt = rebuiltFrom !== null;
-  const isSum = ({ proof, uses }: Cost): boolean => proof === "stated" || uses.every(({ calls }) => calls === 0);
+  const isSum = (cost: Cost): boolean => cost.proof === "stated" || !hasLoggedCalls(cost);
   const mayBeReplay = isUnscored && run.proof === "stated";
   const wasRescored = scores.some(({ kind }) => kind === "rescore");
   const hasScores = wasRescored || scores.some(({ pointer, cost }) => pointer || cost.proof === "rebuilt");

@@ -113,3 +113,7 @@ export function unpricedFindings(uses: readonly Use[]): Finding[] {
 export function paidFor(uses: readonly Use[]): bigint {
   return usageNano(uses.filter((use) => !use.isCacheHit && !use.isFee));
 }
+
+export function hasLoggedCalls({ uses }: Cost): boolean {
+  return uses.some(({ calls }) => calls > 0);
+}

@@ -6,7 +6,7 @@ import { by, connect, distinct, groupsOf, keyOf, present } from "../../collectio
 import { BASES, larger, magnitude, smaller, sumTotals, TOLERANCE_NANO, type Totals } from "../../money/total.js";
 import type { Settled } from "../settle.js";
 import { hasNoScore, type Payment } from "./payers.js";
-import type { OwnReplay } from "./replays.js";
+import { type OwnReplay, paidVersions } from "./replays.js";
 import type { DecidedVersion } from "./versions.js";
 
 export type Doubts = ReadonlyMap<DecidedVersion, Finding>;
@@ -118,7 +118,7 @@ function rebuiltBesideTheirCalls(ofExecution: readonly DecidedVersion[], paid: R
  */
 function besideTheirReplay(pairs: readonly Payment[], ownReplays: readonly OwnReplay[], ofCalls: Doubts): Doubt[] {
   const paidBy = new Map(ownReplays.map((replay) => [replay.execution, replay.versions]));
-  const paid = new Set([...paidBy.values()].flat());
+  const paid = paidVersions(ownReplays);
   return connect(pairs, ({ run, version }) => [`run ${run.id}`, `version ${version.id}`]).flatMap((linked) => {
     const payers = distinct(linked.map(({ run }) => run));
     const [whole, used] = [totalOf(payers), totalOf(payers.flatMap((run) => paidBy.get(run) ?? []))];
@@ -141,7 +141,7 @@ export function findDoubts(
   payments: readonly Payment[],
   ownReplays: readonly OwnReplay[],
 ): Doubts {
-  const paid = new Set(ownReplays.flatMap((replay) => replay.versions));
+  const paid = paidVersions(ownReplays);
   const unpaid = (some: readonly DecidedVersion[]): DecidedVersion[] => some.filter((version) => !paid.has(version));
   const withSeveral = groupsOf(versions, judgedBy).filter((group) => group.length > 1);
   const rebuilt = withSeveral.flatMap((group) => rebuiltBesideTheirCalls(group, paid));

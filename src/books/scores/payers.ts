@@ -1,14 +1,15 @@
 // Which runs may be the replays that paid for which scores, where neither a pointer nor an equal amount settles it.
 
+import { hasLoggedCalls } from "../../claims/amounts.js";
 import { fitsInside } from "../../claims/doubt.js";
 import { subsetsOf } from "../../claims/run/subsets.js";
 import { groupsOf, keyOf, type NonEmpty } from "../../collections.js";
 import { magnitude, sum, TOLERANCE_NANO } from "../../money/total.js";
 import type { UnpaidScore } from "../gaps/gap.js";
 import { sampleIndex } from "../identity.js";
-import { hasLoggedCalls, looksLikeReplay, modelsOf, type Settled, sampleKey } from "../settle.js";
+import { looksLikeReplay, modelsOf, type Settled, sampleKey } from "../settle.js";
 import { isFromEval, startedBefore, type Target } from "./pointers.js";
-import type { OwnReplay } from "./replays.js";
+import { type OwnReplay, paidVersions } from "./replays.js";
 import type { DecidedVersion } from "./versions.js";
 
 export interface Payment {
@@ -50,7 +51,7 @@ function mayBeFromReplay(version: DecidedVersion): boolean {
 }
 
 export function unpaidScores(versions: readonly DecidedVersion[], ownReplays: readonly OwnReplay[]): UnpaidScore[] {
-  const paid = new Set(ownReplays.flatMap((replay) => replay.versions));
+  const paid = paidVersions(ownReplays);
   return versions
     .filter((each) => !paid.has(each) && (each.best.target.kind === "replay" || mayBeFromReplay(each)))
     .map(({ best: { target }, amounts }) => ({
@@ -78,7 +79,7 @@ function judgedOf(versions: NonEmpty<DecidedVersion>, replays: ReadonlySet<Settl
     models: models.sort(),
     sums: subsetsOf(versions).map((some) => sum(some.map((version) => version.amounts.actual)).nano),
     isReplay: replays.has(execution) || (looksLikeReplay(execution) && models.every(isMonitors)),
-    hasCalls: hasLoggedCalls(execution),
+    hasCalls: hasLoggedCalls(execution.cost),
     isConverted: execution.witness.claims.rebuiltFrom !== null,
   };
 }
@@ -106,7 +107,7 @@ export function possiblePayments(
   runs: readonly Settled[],
   ownReplays: readonly OwnReplay[],
 ): Payment[] {
-  const paid = new Set(ownReplays.flatMap((replay) => replay.versions));
+  const paid = paidVersions(ownReplays);
   const replayed = runs.length > 0 ? versions.filter(mayBeFromReplay) : [];
   if (replayed.every((version) => paid.has(version))) return [];
   const replays = new Set(ownReplays.map(({ execution }) => execution));

@@ -1,12 +1,13 @@
 // A replay with a log of its own is one charge, however many scores state its cost.
 
+import { hasLoggedCalls } from "../../claims/amounts.js";
 import { possibleDoubleCount } from "../../claims/doubt.js";
 import { append, by, distinct, groupBy, groupsOf, type NonEmpty, present } from "../../collections.js";
 import { type Amount, type Amounts, addAmounts, asLowerBound } from "../../money/amount.js";
 import { agree, BASES, isComplete, magnitude, onBases, type Totals } from "../../money/total.js";
 import { isStated, sampleIndex } from "../identity.js";
 import type { CopyFinding } from "../rows.js";
-import { hasLoggedCalls, mayBeReplay, type Settled, sampleKey } from "../settle.js";
+import { mayBeReplay, type Settled, sampleKey } from "../settle.js";
 import { isFromEval, startedBefore } from "./pointers.js";
 import { type DecidedVersion, replayOf } from "./versions.js";
 
@@ -17,6 +18,10 @@ export interface OwnReplay {
   readonly rule: "pointer" | "amount";
   readonly amounts: Amounts;
   readonly findings: readonly CopyFinding[];
+}
+
+export function paidVersions(ownReplays: readonly OwnReplay[]): ReadonlySet<DecidedVersion> {
+  return new Set(ownReplays.flatMap((replay) => replay.versions));
 }
 
 function statedBy(versions: readonly DecidedVersion[]): Amounts {
@@ -129,7 +134,7 @@ function byAmount(
   const carriers = new Set(versions.flatMap(({ scores }) => scores.map(({ copy }) => copy.execution)));
   const runs = new Map<string, NonEmpty<Settled>>();
   for (const run of executions) {
-    const isTrajectory = !mayBeReplay(run) && hasLoggedCalls(run);
+    const isTrajectory = !mayBeReplay(run) && hasLoggedCalls(run.cost);
     if (carriers.has(run.id) || taken.has(run) || !isStated(run.witness) || isTrajectory) continue;
     for (const key of amountKeys(run, run.amounts, slackOf(run))) append(runs, key, run);
   }

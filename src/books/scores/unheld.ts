@@ -10,8 +10,7 @@ import { by, distinct, groupBy, groupsOf, NONE, remember } from "../../collectio
 import type { ScanFile } from "../../facts/scan.js";
 import { amountOf, partOf, totalOfModel, UNKNOWN_AMOUNT } from "../../money/amount.js";
 import { atLeastIf, isComplete, known, larger, magnitude, smaller, sum, TOLERANCE_NANO } from "../../money/total.js";
-import type { ClaimedCopy } from "../identity.js";
-import { isStated } from "../identity.js";
+import { type ClaimedCopy, isStated } from "../identity.js";
 import type { StrayScan } from "../rows.js";
 import type { Settled } from "../settle.js";
 import type { Surplus } from "../surplus.js";

@@ -7,8 +7,7 @@ import { subsetsOf } from "../../claims/run/subsets.js";
 import { by, sumOf } from "../../collections.js";
 import { UNPRICED } from "../../money/amount.js";
 import { isComplete } from "../../money/total.js";
-import type { ClaimedCopy } from "../identity.js";
-import { isStated } from "../identity.js";
+import { type ClaimedCopy, isStated } from "../identity.js";
 import type { Settled } from "../settle.js";
 import type { DecidedVersion } from "./versions.js";
 
